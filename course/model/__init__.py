@@ -1,0 +1,1 @@
+"""The models a lesson talks to, and the rulebook that stands before them."""

@@ -1,0 +1,84 @@
+"""Real clients, wired to the model that COURSE_MODEL names. Importing this module costs nothing."""
+
+from typing import TYPE_CHECKING, Any
+
+from course.errors import CourseError
+from course.model import settings
+
+if TYPE_CHECKING:
+    import anthropic
+    import httpx2
+    import openai
+
+# Never looked up: the transport answers in this process.
+LOCAL = "http://classroom.invalid"
+
+
+def connect() -> "openai.OpenAI":
+    """An `openai.OpenAI` client. The model starts by itself at the first request."""
+    return openai_client(*_route(for_anthropic=False))
+
+
+def connect_async() -> "openai.AsyncOpenAI":
+    """An `openai.AsyncOpenAI` client, which is what pydantic-ai takes."""
+    return async_openai_client(*_route(for_anthropic=False))
+
+
+def connect_anthropic() -> "anthropic.Anthropic":
+    """An `anthropic.Anthropic` client. It reaches Anthropic only if COURSE_MODEL names Claude."""
+    return anthropic_client(*_route(for_anthropic=True))
+
+
+def openai_client(transport: "httpx2.BaseTransport", url: str | None = None) -> "openai.OpenAI":
+    import httpx2
+    import openai
+
+    return openai.OpenAI(http_client=httpx2.Client(transport=transport), **_options(url, "/v1"))
+
+
+def async_openai_client(
+    transport: "httpx2.BaseTransport", url: str | None = None
+) -> "openai.AsyncOpenAI":
+    import httpx2
+    import openai
+
+    from course.model.transport import InThread
+
+    http_client = httpx2.AsyncClient(transport=InThread(transport))
+    return openai.AsyncOpenAI(http_client=http_client, **_options(url, "/v1"))
+
+
+def anthropic_client(
+    transport: "httpx2.BaseTransport", url: str | None = None
+) -> "anthropic.Anthropic":
+    import anthropic
+    import httpx2
+
+    return anthropic.Anthropic(http_client=httpx2.Client(transport=transport), **_options(url, ""))
+
+
+def _options(url: str | None, local_path: str) -> dict[str, Any]:
+    return {
+        "base_url": url or LOCAL + local_path,
+        "api_key": "unused",
+        "max_retries": 2 if url else 0,
+    }
+
+
+def _route(for_anthropic: bool) -> tuple["httpx2.BaseTransport", str | None]:
+    from course.model.classroom import LocalModel
+    from course.model.hosted import HostedTransport
+    from course.model.transport import RulebookTransport
+
+    if settings.is_grading():
+        return RulebookTransport(_no_model), None
+    choice = settings.choose_model()
+    if isinstance(choice, settings.Hosted) and (choice.is_claude or not for_anthropic):
+        find = settings.anthropic_endpoint if for_anthropic else settings.openai_endpoint
+        endpoint = find(choice)
+        return HostedTransport(endpoint), endpoint.url
+    return RulebookTransport(LocalModel.nearest(choice)), None
+
+
+def _no_model(request: object) -> Any:
+    raise CourseError("No model runs while a notebook is graded. This costs no marks.")

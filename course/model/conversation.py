@@ -1,0 +1,118 @@
+"""The one form that every dialect is read into, and the pieces that a reply comes back in."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Json = dict[str, Any]
+Role = Literal["system", "user", "assistant", "tool"]
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Json
+    strict: bool = False
+    examples: tuple[Any, ...] = ()
+    deferred: bool = False
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    name: str
+    arguments: str  # JSON text, as the model wrote it, so possibly broken
+
+    def parsed(self) -> Json:
+        """The arguments as a dict, which is empty when they are not a JSON object."""
+        try:
+            value = json.loads(self.arguments)
+        except ValueError:
+            return {}
+        return value if isinstance(value, dict) else {}
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: Role
+    text: str = ""
+    calls: tuple[Call, ...] = ()
+    call_id: str = ""  # in a tool turn, the call that it answers
+    is_error: bool = False
+    index: int = -1  # the caller's message that it came from; one message may hold several turns
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something a hosted API would refuse. `turn` is a position in `Conversation.turns`."""
+
+    message: str
+    turn: int | None = None
+    rule: str = "shape"
+
+
+@dataclass(frozen=True)
+class Conversation:
+    turns: tuple[Turn, ...] = ()
+    tools: tuple[Tool, ...] = ()
+    faults: tuple[Fault, ...] = ()  # those met while reading; the rulebook adds the rest
+
+
+@dataclass(frozen=True)
+class Request:
+    conversation: Conversation
+    tool_choice: Literal["auto", "none", "required"] = "auto"
+    forced_tool: str | None = None
+    parallel: bool = True
+    max_tokens: int | None = None
+    sampling: Json = field(default_factory=dict)  # temperature and the like, by OpenAI's names
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class CallStart:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Arguments:
+    text: str
+
+
+@dataclass(frozen=True)
+class End:
+    cut_short: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+Piece = Text | CallStart | Arguments | End
+Model = Callable[[Request], Iterable[Piece]]
+
+
+class Refused(Exception):
+    """A request that gets HTTP 400."""
+
+
+def assemble(pieces: Iterable[Piece]) -> tuple[Turn, End]:
+    """Join the pieces of a reply into one assistant turn."""
+    text, end = "", End()
+    calls: list[Call] = []
+    for piece in pieces:
+        match piece:
+            case Text():
+                text += piece.text
+            case CallStart():
+                calls.append(Call(piece.id, piece.name, ""))
+            case Arguments():
+                calls[-1] = Call(calls[-1].id, calls[-1].name, calls[-1].arguments + piece.text)
+            case End():
+                end = piece
+    return Turn("assistant", text, tuple(calls)), end

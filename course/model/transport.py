@@ -1,0 +1,83 @@
+"""The transport under the real clients: read the request, apply the rulebook, ask a model."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from itertools import chain
+
+import httpx2
+
+from course.errors import CourseError
+from course.model.conversation import Fault, Json, Model, Refused, Request
+from course.model.dialects import chat, messages, responses
+from course.model.rulebook import request_faults
+
+DIALECTS = {"/v1/chat/completions": chat, "/v1/messages": messages, "/v1/responses": responses}
+
+
+class RulebookTransport(httpx2.BaseTransport):
+    def __init__(
+        self, model: Model, on_refusal: Callable[[Request, list[Fault]], None] | None = None
+    ) -> None:
+        self.model = model
+        self.on_refusal = on_refusal
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        try:
+            return self._answer(request)
+        except Refused as refusal:
+            return _error(400, "invalid_request_error", str(refusal))
+        except CourseError as trouble:
+            return _error(503, "api_error", str(trouble))
+
+    def _answer(self, http: httpx2.Request) -> httpx2.Response:
+        dialect = DIALECTS.get(http.url.path)
+        if dialect is None or http.method != "POST":
+            return _error(404, "not_found_error", f"A local model serves {', '.join(DIALECTS)}.")
+        body = json.loads(http.read())
+        request = dialect.read_request(body)
+        if faults := request_faults(request, longest_name=128 if dialect is messages else 64):
+            if self.on_refusal:
+                self.on_refusal(request, faults)
+            raise Refused(" ".join(fault.message for fault in faults[:3]))
+        pieces = iter(self.model(request))
+        name = str(body.get("model"))
+        if not body.get("stream"):
+            return httpx2.Response(200, json=dialect.write_reply(pieces, name))
+        # Take the first piece now, while a refusal can still be a status code.
+        events = dialect.write_stream(chain([next(pieces)], pieces), name)
+        headers = {"content-type": "text/event-stream"}
+        return httpx2.Response(200, headers=headers, content=_server_sent(events))
+
+
+class InThread(httpx2.AsyncBaseTransport):
+    """Any transport, for an async client: waiting on the model must not block the event loop."""
+
+    def __init__(self, transport: httpx2.BaseTransport) -> None:
+        self.transport = transport
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        await request.aread()
+        response = await asyncio.to_thread(self.transport.handle_request, request)
+        assert isinstance(response.stream, httpx2.SyncByteStream)
+        chunks = iter(response.stream)
+
+        async def body() -> AsyncIterator[bytes]:
+            try:
+                while (chunk := await asyncio.to_thread(next, chunks, None)) is not None:
+                    yield chunk
+            finally:
+                response.close()
+
+        return httpx2.Response(response.status_code, headers=response.headers, content=body())
+
+
+def _server_sent(events: Iterable[Json]) -> Iterator[bytes]:
+    for event in events:
+        heading = f"event: {event['type']}\n" if "type" in event else ""
+        yield f"{heading}data: {json.dumps(event)}\n\n".encode()
+
+
+def _error(status: int, kind: str, message: str) -> httpx2.Response:
+    body = {"type": "error", "error": {"type": kind, "message": message}}
+    return httpx2.Response(status, json=body, headers={"x-should-retry": "false"})
