@@ -1,0 +1,82 @@
+"""The `course` command. Each subcommand imports its machinery late, so `--help` is instant."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from course.errors import CourseError
+
+WORK_FOLDER = Path("my-work")
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show every file name
+    parser = _parser()
+    args = parser.parse_args(arguments)
+    if "run" not in args:
+        parser.print_help()
+        return 0
+    try:
+        return args.run(args) or 0
+    except (CourseError, OSError) as error:
+        print(error, file=sys.stderr)
+    except ModuleNotFoundError as error:
+        print(
+            f"`course {args.command}` needs {error.name}, which is not installed. In the course's "
+            "folder, run: python -m pip install -r requirements.txt",
+            file=sys.stderr,
+        )
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="course", description="A course on LLM tool calling.")
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+
+    start = commands.add_parser("start", help="copy the lessons to a folder and open JupyterLab")
+    start.add_argument("--no-browser", action="store_true", help="only print JupyterLab's address")
+    start.add_argument("--port", type=int, help="the port for JupyterLab")
+    start.set_defaults(run=_start)
+
+    status = commands.add_parser("status", help="show your progress, from your saved notebooks")
+    status.set_defaults(run=_status)
+
+    for command in (start, status):
+        command.add_argument("folder", type=Path, nargs="?", metavar="DIR", help="default: my-work")
+    # The instructor's commands. The student edition has none.
+    for plugin in sorted(entry_points(group="course.commands"), key=lambda plugin: plugin.name):
+        plugin.load()(commands)
+    return parser
+
+
+def _work_folder(args: argparse.Namespace) -> Path:
+    """In a terminal that JupyterLab opened, the work folder is the one we are already in."""
+    if args.folder:
+        return Path(args.folder).expanduser()
+    return Path() if Path("00_index.ipynb").exists() else WORK_FOLDER
+
+
+def _start(args: argparse.Namespace) -> int:
+    from course.start import copy_lessons, open_lab
+
+    folder = _work_folder(args)
+    for line in copy_lessons(folder):
+        print(line)
+    return open_lab(folder, browser=not args.no_browser, port=args.port)
+
+
+def _status(args: argparse.Namespace) -> None:
+    from course.status import report
+
+    print(report(_work_folder(args)))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
