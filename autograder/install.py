@@ -1,0 +1,106 @@
+"""Put the lessons into a class folder, and keep them in step with solutions/."""
+
+import logging
+import os
+import sysconfig
+from pathlib import Path
+from unittest.mock import patch
+
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+from autograder.build import read_source, student_version
+from autograder.classroom import Classroom
+from autograder.config import load_config
+from autograder.files import digest, write_whole
+from course.errors import CourseError
+
+# nbgrader narrates every step. Its errors still reach the terminal.
+QUIET = logging.getLogger("autograder")
+QUIET.setLevel(logging.ERROR)
+
+
+def open_gradebook(config: Config) -> Gradebook:
+    course = CourseDirectory(config=config)
+    path = Path(course.root) / "gradebook.db"
+    if course.db_url == f"sqlite:///{path}" and not path.exists():
+        # nbgrader makes its tables one by one, and would not finish a half-made database.
+        partial = path.with_name(".gradebook.partial")
+        partial.unlink(missing_ok=True)
+        # It also runs `alembic`, which is on PATH only in an activated environment.
+        programs = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+        with patch.dict(os.environ, PATH=programs):
+            Gradebook(f"sqlite:///{partial}", course.course_id).close()
+        partial.replace(path)
+    return Gradebook(course.db_url, course.course_id)
+
+
+def install_lessons(classroom: Classroom, solutions: Path) -> list[str]:
+    """Make an assignment of each lesson. Returns what the instructor should be told."""
+    config = load_config(classroom)
+    record = classroom.recall("lessons")
+    copied, generated = record.setdefault("copied", {}), record.setdefault("generated", {})
+    news = []
+    with open_gradebook(config) as gradebook:
+        for path in sorted(solutions.glob("*.ipynb")):
+            is_current = copied.get(path.stem) == digest(path.read_bytes())
+            if not (is_current and classroom.source(path.stem).exists()):
+                news += _copy(path, classroom, copied, gradebook)
+                classroom.remember("lessons", record)
+        assignments = {assignment.name for assignment in gradebook.assignments}
+        for name in classroom.lesson_names():
+            source = classroom.source(name)
+            version = digest(source.read_bytes())
+            if generated.get(name) != version or name not in assignments:
+                if not _fits(read_source(source), name, gradebook):
+                    raise CourseError(f"{source} {_NO_LONGER_FITS}")
+                _generate(name, config)
+                generated[name] = version
+                classroom.remember("lessons", record)
+    return news
+
+
+_NO_LONGER_FITS = (
+    "adds or removes graded or locked cells, which nbgrader does not allow once work is graded. "
+    "Undo that, or grade into a new folder."
+)
+
+
+def _copy(path: Path, room: Classroom, copied: dict[str, str], gradebook: Gradebook) -> list[str]:
+    name, source, content = path.stem, read_source(path), path.read_bytes()
+    if not any(map(utils.is_grade, source.cells)):
+        return []
+    student_version(source, path.name)  # refuses a lesson that does not build
+    target = room.source(name)
+    existed = target.exists()
+    if existed and digest(target.read_bytes()) not in (copied.get(name), digest(content)):
+        return [f"Kept {target}, which you edited. Delete it to take the new {path}."]
+    if not _fits(source, name, gradebook):
+        return [f"Kept the earlier {name}: {path} {_NO_LONGER_FITS}"]
+    changed = write_whole(target, content)
+    copied[name] = digest(content)
+    return [f"Updated {name} from {path}."] if existed and changed else []
+
+
+def _fits(source: NotebookNode, name: str, gradebook: Gradebook) -> bool:
+    """Whether this version of a lesson can take over the marks already given."""
+    try:
+        notebook = gradebook.find_notebook(name, name)
+    except MissingEntry:
+        return True
+    kinds = (utils.is_grade, utils.is_solution, utils.is_locked, utils.is_task)
+    cells = {c.metadata.nbgrader.grade_id for c in source.cells if any(is_(c) for is_ in kinds)}
+    return not notebook.submissions or cells == {cell.name for cell in notebook.source_cells}
+
+
+def _generate(name: str, config: Config) -> None:
+    course = CourseDirectory(config=config, assignment_id=name)
+    converter = GenerateAssignment(coursedir=course, config=config, log=QUIET, force=True)
+    try:
+        converter.start()
+    except NbGraderException as error:
+        raise CourseError(f"nbgrader could not make an assignment of {name}.") from error
