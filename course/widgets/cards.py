@@ -1,0 +1,111 @@
+"""The cards on the form: instructions, tools, text, calls and results."""
+
+import json
+
+from course.model.conversation import Tool, Turn
+from course.widgets.arguments import properties
+from course.widgets.markup import Html, disclosure, join, pretty, shorten, tag
+from course.widgets.story import Part, Tie
+
+LONG_TEXT = 700
+PREVIEW_ROWS = 4
+MANY_TOOLS = 6
+
+
+def cards(part: Part, tools: tuple[Tool, ...]) -> Html:
+    if part.role == "tool":
+        results = [_result(turn, tie) for turn, tie in zip(part.turns, part.ties, strict=True)]
+        return _side_by_side(results + [awaited(tie) for tie in part.unanswered])
+    calls = [_call(tie) for tie in part.ties if tie]
+    texts = [_text(turn.text) for turn in part.turns if turn.text or not calls]
+    return join([_tools(tools), texts, _side_by_side(calls)])
+
+
+def awaited(tie: Tie) -> Html:
+    return tag(".card.awaited", _caption(tie, tie.call.id), tag(".muted", "No result yet"))
+
+
+def _side_by_side(items: list[Html]) -> Html:
+    return tag(".pair", items) if items else Html()
+
+
+def _text(text: str) -> Html:
+    if len(text) <= LONG_TEXT:
+        return tag(".card.said", text or tag("span.muted", "(empty)"))
+    return disclosure(".card.said", shorten(text, LONG_TEXT // 2), tag(".inside", text))
+
+
+def _tools(tools: tuple[Tool, ...]) -> Html:
+    few = len(tools) <= MANY_TOOLS
+    items = [
+        disclosure(
+            ".card.tool",
+            [
+                tag("code", tag("b.sign", tool.name), _signature(tool) if few else None),
+                tag(".muted", shorten(tool.description, 160) or "(no description)")
+                if few
+                else None,
+            ],
+            _exact(("Description", tool.description), ("Input schema", pretty(tool.parameters))),
+        )
+        for tool in tools
+    ]
+    return _side_by_side(items)
+
+
+def _signature(tool: Tool) -> str:
+    return f"({', '.join(map(str, properties(tool)))})"
+
+
+def _call(tie: Tie) -> Html:
+    call = tie.call
+    summary = [_caption(tie, call.id), _preview(call.arguments)]
+    return disclosure(
+        ".card.call", summary, _exact(("Id", call.id), ("Exact input", call.arguments))
+    )
+
+
+def _result(turn: Turn, tie: Tie | None) -> Html:
+    call_id = turn.call_id
+    flag = tag(".bad", tag("b.sign", "! Sent as an error")) if turn.is_error else None
+    given = [("Exact input", tie.call.arguments)] if tie else []
+    return disclosure(
+        ".card.result" if tie else ".card.bad",
+        [_caption(tie, call_id), flag, _preview(turn.text)],
+        _exact(("Id", call_id), *given, ("Exact output", turn.text)),
+    )
+
+
+def _caption(tie: Tie | None, call_id: str) -> Html:
+    letter, name = (tie.letter, tie.call.name) if tie else ("?", "answers no call")
+    return tag(
+        ".caption",
+        tag("b.letter", letter),
+        " ",
+        tag("code", tag("b.sign", name)),
+        " ",
+        tag("span.id", shorten(call_id, 12) or "no id"),
+    )
+
+
+def _preview(text: str) -> Html:
+    """A JSON object as a short table of its fields; anything else as the start of its text."""
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        data = None
+    if not isinstance(data, dict) or not data:
+        return tag("pre", shorten(text, 200) or "(empty)")
+    rows = [
+        [
+            tag("code.key", shorten(key, 24), " "),
+            tag("code", shorten(json.dumps(value, ensure_ascii=False), 160), " "),
+        ]
+        for key, value in list(data.items())[:PREVIEW_ROWS]
+    ]
+    hidden = len(data) - len(rows)
+    return join([tag(".fields", rows), tag(".muted", f"and {hidden} more") if hidden else None])
+
+
+def _exact(*sections: tuple[str, str]) -> Html:
+    return tag(".inside", ([tag(".label", name), tag("pre", text)] for name, text in sections))

@@ -1,0 +1,164 @@
+"""Draws one moment of a conversation: the five steps, the form and its size in tokens."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from course.model.prompt import count_tokens
+from course.model.reading import plain, read
+from course.widgets.cards import awaited, cards
+from course.widgets.markup import Content, Html, bar, counted, join, notice, pretty, tag
+from course.widgets.story import Moment, Part, Step, Story
+
+VIEWS = ("Cards", "JSON", "Prompt text")
+LONG_FORM = 12  # parts; a longer form scrolls
+
+AUTHORS = {"user": "User", "model": "Model", "code": "Your code"}
+ICONS = {
+    "user": "M12 11.5a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7M5 19.5c1-6.5 13-6.5 14 0",
+    "model": "M12 3c.8 5.5 3.5 8.2 9 9-5.5.8-8.2 3.5-9 9-.8-5.5-3.5-8.2-9-9 5.5-.8 8.2-3.5 9-9z",
+    "code": "M8 7.5 3.5 12 8 16.5M16 7.5l4.5 4.5-4.5 4.5M13.5 5.5l-3 13",
+}
+STEPS = {
+    Step.SEND: ("user", "Send question and tools"),
+    Step.ASK: ("model", "The model asks"),
+    Step.RUN: ("code", "Your code runs it"),
+    Step.RETURN: ("code", "The result goes back"),
+    Step.ANSWER: ("model", "The model answers"),
+}
+
+
+class Sheet:
+    """A snapshot of the messages, which later changes to the caller's list do not touch."""
+
+    def __init__(self, messages: Any, tools: Any = None, system: Any = None) -> None:
+        self.story = Story(read(messages, tools, system))
+        self._messages, self._tools, self._system = plain(messages), plain(tools), plain(system)
+
+    def draw(self, position: int = -1, view: str = "Cards") -> Html:
+        moment = self.story.moments[position]
+        parts = self.story.parts[: moment.shown]
+        rows = [self._row(number, view) for number in range(moment.shown)]
+        long = moment.shown > LONG_FORM
+        return tag(
+            ".form",
+            _steps(moment.step),
+            self._breaks(),
+            tag(
+                ".window" if long else "",
+                tag(".rows", rows, self._what_comes_next(moment, view)),
+                tabindex=0 if long else None,
+            ),
+            self._meter(parts, moment),
+        )
+
+    def _breaks(self) -> Html | None:
+        marked = sum(len(part.faults) for part in self.story.parts)
+        lines = list(self.story.loose_faults)
+        if marked:
+            lines.append(f"The form has {counted(marked, 'break')}, marked ✗.")
+        if not lines:
+            return None
+        return notice("bad", tag("b", "A hosted API would refuse this. "), "\n".join(lines))
+
+    def _row(self, number: int, view: str) -> Html:
+        part = self.story.parts[number]
+        tools = self.story.tools if number == 0 else ()
+        if view == "Cards":
+            body = cards(part, tools)
+        elif view == "JSON":
+            body = tag(".card.source", self._json(number), tabindex=0)
+        else:
+            body = tag(".card.source", literal(part.prompt), tabindex=0)
+        breaks = [notice("bad", message) for message in part.faults]
+        kind = ".tied" if self._lines_up(number) else ""
+        return _line(_author(part), _deed(part, bool(tools)), [body, breaks], part.tokens, kind)
+
+    def _lines_up(self, number: int) -> bool:
+        """Whether each result stands straight below its call, so that a line can join them."""
+        part, above = self.story.parts[number], self.story.parts[number - 1]
+        in_order = [*part.ties, *part.unanswered] == above.ties and not above.faults
+        return part.role == "tool" and in_order and len(above.ties) <= 2
+
+    def _json(self, number: int) -> Html:
+        """The caller's own data, not our reading of it."""
+        sources: dict[str, object] = {}
+        if number == 0:
+            given = {"tools": self._tools, "system": self._system}
+            sources = {name: value for name, value in given.items() if value}
+        for turn in self.story.parts[number].turns:
+            if turn.index >= 0 and isinstance(self._messages, list):
+                sources[f"messages[{turn.index}]"] = self._messages[turn.index]
+        return join(
+            [tag(".label", name), tag("pre", pretty(data, 72))] for name, data in sources.items()
+        )
+
+    def _what_comes_next(self, moment: Moment, view: str) -> Html | None:
+        if moment.step in (Step.SEND, Step.RETURN):
+            opening = literal(self.story.reply_slot) if view == "Prompt text" else None
+            slot = tag(".card.slot", opening, tag("span.caret"), "The model writes its reply here")
+            return _line("model", "is next", slot, count_tokens(self.story.reply_slot), ".empty")
+        last = self.story.parts[moment.shown - 1]
+        if moment.step == Step.RUN and last.role != "tool":
+            kind = ".empty.tied" if len(last.ties) <= 2 and not last.faults else ".empty"
+            return _line("code", "is next", tag(".pair", map(awaited, last.unanswered)), None, kind)
+        return None
+
+    def _meter(self, parts: list[Part], moment: Moment) -> Html:
+        shares: Counter[str] = Counter()
+        for part in parts:
+            shares[_author(part)] += part.tokens
+        if moment.step in (Step.SEND, Step.RETURN):
+            shares["model"] += count_tokens(self.story.reply_slot)
+        total, start, bars, legend = shares.total(), 0, [], []
+        for author, tokens in (+shares).items():
+            bars.append(bar(f".{author}", start / total, tokens / total))
+            legend.append(tag(f"span.{author}", tag("b.sign", AUTHORS[author]), f" {tokens:,} "))
+            start += tokens
+        size = tag("span", tag("b", counted(total, "token")), ", all read again on every request ")
+        return tag(".meter", tag(".track", bars), tag(".legend", size, legend))
+
+
+def literal(prompt: str) -> Html:
+    """Prompt text exactly as it is, with the markers between its parts picked out."""
+    pieces = re.split(r"(<\|im_(?:start|end)\|>|</?tool_call>)", prompt)
+    return tag("pre", (tag("b.sign", piece) if n % 2 else piece for n, piece in enumerate(pieces)))
+
+
+def _steps(current: Step) -> Html:
+    return tag(
+        ".steps",
+        (
+            tag(
+                f".step.{hue}",
+                tag("b.count", str(step.value)),
+                " ",
+                tag("b" if step == current else "span", words),
+                aria_current="step" if step == current else None,
+            )
+            for step, (hue, words) in STEPS.items()
+        ),
+    )
+
+
+def _author(part: Part) -> str:
+    return {"user": "user", "assistant": "model"}.get(part.role, "code")
+
+
+def _deed(part: Part, has_tools: bool) -> str:
+    if part.role == "system":
+        return "instructs" if not has_tools else "sets up" if part.turns else "offers tools"
+    if part.role == "assistant":
+        return f"asks, {counted(len(part.ties), 'call')}" if part.ties else "answers"
+    return counted(len(part.turns), "result") if part.role == "tool" else "writes"
+
+
+def _line(author: str, deed: str, body: Content, tokens: int | None, kind: str) -> Html:
+    icon = tag("svg", tag("path", d=ICONS[author]), viewBox="0 0 24 24", aria_hidden="true")
+    return tag(
+        f".row.{author}{kind}",
+        tag(".avatar", icon),
+        tag(".who", tag("b.sign", AUTHORS[author]), " ", tag("span.muted", deed)),
+        tag(".stack", body),
+        tag(".tokens", None if tokens is None else counted(tokens, "token")),
+    )

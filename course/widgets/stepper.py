@@ -1,0 +1,46 @@
+"""The form: a conversation as the model receives it, to step through."""
+
+from functools import partial
+from typing import Any
+
+import ipywidgets
+
+from course.widgets.markup import Html, heading, join
+from course.widgets.panel import Panel, row, show
+from course.widgets.sheet import VIEWS, Sheet
+
+TITLE = heading("The form", "Everything the model sees, and who wrote it")
+
+
+class Form(Panel):
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__("form")
+        self._drawing = sheet
+        last = len(sheet.story.moments) - 1
+        self.position = ipywidgets.IntSlider(last, max=last, readout=False, description="Replay")
+        self.view = ipywidgets.ToggleButtons(options=VIEWS)
+        self._page = ipywidgets.HTML()
+        self.on_change(self._draw, self.position, self.view)
+        # Both wrap round: a disabled button would drop the keyboard's focus.
+        back = self.button("‹ Back", partial(self._move, -1))
+        self._next = self.button("", partial(self._move, 1), "primary", "onward")
+        replay = row(self.position, back, self._next)
+        show(replay, last > 0)
+        self.arrange(row(ipywidgets.HTML(TITLE), self.view, kind="spread"), replay, self._page)
+        self._draw()
+
+    def _move(self, step: int) -> None:
+        self.position.value = (self.position.value + step) % (self.position.max + 1)
+
+    def _draw(self) -> None:
+        self._page.value = self._drawing.draw(self.position.value, self.view.value)
+        at_end = self.position.value == self.position.max
+        self._next.description = "From the start" if at_end else "Next ›"
+
+    def still(self) -> Html:
+        return join([TITLE, Html(self._page.value)])
+
+
+def form(messages: Any, tools: Any = None, system: Any = None) -> Form:
+    """Draw OpenAI, Anthropic or pydantic-ai messages, and mark whatever is broken in them."""
+    return Form(Sheet(messages, tools, system))

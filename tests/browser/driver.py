@@ -1,0 +1,91 @@
+"""A real JupyterLab on loopback, driven by Chromium."""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import nbformat
+import psutil
+
+PATIENCE = 60  # seconds; a busy two-core machine is slow to start a kernel
+
+
+@contextmanager
+def serve(folder):
+    """Run JupyterLab in `folder`, apart from the user's own settings. Yields (url, token)."""
+    home, token = folder / ".jupyter", secrets.token_hex(16)
+    places = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+    quiet = home / "CONFIG/lab/user-settings/@jupyterlab/apputils-extension"
+    quiet.mkdir(parents=True)
+    (quiet / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        "--expose-app-in-browser",
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    log = folder / "jupyterlab.log"
+    with log.open("w") as output:
+        server = psutil.Popen(
+            [sys.executable, "-m", "jupyterlab", *options],
+            cwd=folder,
+            env=os.environ | places | {"JUPYTER_TOKEN": token},
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE
+        while "is running at" not in log.read_text():
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        (details,) = (home / "RUNTIME").glob("jpserver-*.json")
+        yield json.loads(details.read_text())["url"], token
+    finally:
+        server.terminate()  # it shuts its kernels down first
+        server.wait(PATIENCE)
+
+
+class Lab:
+    def __init__(self, page, folder, url, token):
+        self.page, self.folder, self._url, self._token = page, folder, url, token
+        page.set_default_timeout(PATIENCE * 1000)
+
+    def run(self, *sources):
+        """Make a notebook of these code cells, open it and run it."""
+        name = f"{secrets.token_hex(4)}.ipynb"
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
+        self.open(name)
+        self.command("notebook:run-all-cells")
+
+    def open(self, name):
+        """Open a notebook that is in `folder`, and wait for its kernel."""
+        self.page.goto(f"{self._url}doc/tree/{name}?token={self._token}&reset")
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+        )
+
+    def command(self, name, **arguments):
+        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(script, [name, arguments])
+
+    def theme(self, name):
+        """Switch to "Light" or "Dark"."""
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        self.page.wait_for_selector(
+            f"body[data-jp-theme-name='JupyterLab {name}']", state="attached"
+        )
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def widget(self, cell):
+        """The course widget under code cell number `cell`, counting from 0."""
+        return self.page.locator(".jp-CodeCell").nth(cell).locator(".tc")
