@@ -58,17 +58,20 @@ def _parser() -> argparse.ArgumentParser:
 
 def _work_folder(args: argparse.Namespace) -> Path:
     """In a terminal that JupyterLab opened, the work folder is the one we are already in."""
+    from course.start import INDEX
+
     if args.folder:
         return Path(args.folder).expanduser()
-    return Path() if Path("00_index.ipynb").exists() else WORK_FOLDER
+    return Path() if Path(INDEX).exists() else WORK_FOLDER
 
 
 def _start(args: argparse.Namespace) -> int:
     from course.start import copy_lessons, open_lab
 
     folder = _work_folder(args)
-    for line in copy_lessons(folder):
-        print(line)
+    copied = copy_lessons(folder)
+    print(f"Your work is in {folder.resolve()}. New notebooks copied there: {len(copied)}.")
+    print("Starting JupyterLab. To stop it, press Ctrl+C twice.", flush=True)
     return open_lab(folder, browser=not args.no_browser, port=args.port)
 
 

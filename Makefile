@@ -1,0 +1,58 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: start install wheel
+
+# Set up if need be, and open the course in JupyterLab.
+start: .venv/.course
+	$(BIN)/course start
+
+install: .venv/.course
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	  { echo "The course needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/.course: requirements.txt pyproject.toml | $(BIN)/pip
+	@echo "Installing the course into .venv. The first time takes a few minutes."
+	$(PIP) -r requirements.txt -e .
+	@touch $@
+
+# The file that Colab asks for while the repository has no address.
+wheel: | $(BIN)/pip
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+	@ls dist/*.whl
+
+# The student edition's Makefile ends here.
+
+.PHONY: test lint test-installs test-colab pins
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 \
+  --annotation-style line --custom-compile-command "make pins"
+
+install: .venv/.dev
+
+.venv/.dev: tests/requirements.txt .venv/.course
+	$(PIP) -r tests/requirements.txt
+	@touch $@
+
+test: lint
+	$(BIN)/python -m pytest -m "not install" $(PYTEST_FLAGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# These two build new environments, so they need the network, and Python 3.11 and 3.13.
+test-installs: install
+	$(BIN)/python -m pytest -m install --ignore tests/delivery/test_colab.py $(PYTEST_FLAGS)
+
+test-colab: install
+	$(BIN)/python -m pytest tests/delivery/test_colab.py $(PYTEST_FLAGS)
+
+# Bring the pins in step with pyproject.toml. `make pins UPGRADE=--upgrade` moves them all forward.
+pins: install
+	$(COMPILE) $(UPGRADE) pyproject.toml --extra lab --extra teach -o requirements.txt
+	$(COMPILE) $(UPGRADE) --group dev --no-annotate --constraints requirements.txt -o tests/requirements.txt

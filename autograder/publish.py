@@ -1,0 +1,52 @@
+"""The commands that put the course before students: `course release` and `course address`."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from course.errors import CourseError
+
+
+def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    release = subparsers.add_parser("release", help="write the student edition, with no answers")
+    release.add_argument("folder", type=Path, metavar="DIR")
+    release.add_argument("--repo", metavar="URL", help="where you will publish the edition")
+    release.set_defaults(run=_release)
+
+    address = subparsers.add_parser("address", help="stamp this repository's address into links")
+    choice = address.add_mutually_exclusive_group()
+    choice.add_argument("url", nargs="?", metavar="URL", help="default: the one in pyproject.toml")
+    choice.add_argument("--clear", action="store_true", help="go back to having no address")
+    address.set_defaults(run=_address)
+
+
+def _release(args: argparse.Namespace) -> None:
+    from autograder.address import Address, stored_address
+    from autograder.files import solutions_folder
+    from autograder.release import release
+
+    # Never this repository's own address: it leads to the answers.
+    address = Address.parse(args.repo) if args.repo else stored_address(args.folder)
+    for name in release(solutions_folder().parent, args.folder, address):
+        print(f"Kept {name}, which was edited there. Delete it to take the course's version.")
+    print(f"The student edition is in {args.folder}.")
+    if address:
+        print(f"Publish it at {address.repository}, on the branch {address.branch or 'main'}.")
+    else:
+        print("Without --repo it has no Binder or Colab links, and Colab will ask for its wheel.")
+
+
+def _address(args: argparse.Namespace) -> None:
+    from autograder.address import Address, stamp_checkout, stored_address
+    from autograder.files import solutions_folder
+
+    root = solutions_folder().parent
+    if not (root / "README.md").exists():
+        raise CourseError("`course address` edits a checkout, and this is an installed package.")
+    address = Address.parse(args.url) if args.url else None if args.clear else stored_address(root)
+    stamp_checkout(root, address)
+    if address:
+        print(f"README.md, solutions/ and notebooks/ now point to {address.url}.")
+    else:
+        print("No address is set: there are no launch links, and Colab asks for the wheel.")

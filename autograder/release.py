@@ -1,0 +1,157 @@
+"""The student edition: a repository to publish as it is, with no answers and no hidden tests."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+import tomlkit
+from nbformat import NotebookNode
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+import course
+from autograder.address import Address, read_project, stamp, store_address, with_links
+from autograder.build import read_source, student_version
+from autograder.files import digest, write_whole
+from course.errors import CourseError
+from course.paths import ASSETS
+from course.start import INDEX
+
+AS_THEY_ARE = (".gitattributes", ".gitignore", "LICENSE", "postBuild", "runtime.txt")
+MANIFEST = ".edition.json"
+END_OF_STUDENT_MAKEFILE = "# The student edition's Makefile ends here."
+# nbgrader leaves a region in place if its markers are misspelt.
+STRAY_MARKER = re.compile(r"^\W*#\W*(BEGIN|END)[ _]+(SOLUTION|HIDDEN).*", re.I | re.MULTILINE)
+
+README = """\
+# Tool calling
+
+A Jupyter course on how a language model uses tools: the model only asks, and your code acts.
+You work with a real model that runs on your own CPU, so you need no key and no account.
+
+<!-- launch links -->
+<!-- end of launch links -->
+
+On your own computer, with Python 3.11 or later, run this in a copy of this repository:
+
+```
+make
+```
+
+[The students' page](docs/students.md) has the lines for Windows, how to hand in, and what to do
+when something goes wrong.
+
+## Lessons
+
+{lessons}
+"""
+
+
+def release(root: Path, target: Path, address: Address | None) -> list[str]:
+    """Write the edition of the course in `root`. Returns the files kept as someone edited them."""
+    manifest = target / MANIFEST
+    if not manifest.exists() and any(path.name != ".git" for path in target.glob("*")):
+        raise CourseError(f"{target} holds other files. Choose a new folder for the edition.")
+    files = edition(root, address)
+    written: dict[str, str] = json.loads(manifest.read_bytes()) if manifest.exists() else {}
+    write_whole(manifest, json.dumps(written))  # a release that is cut short can be run again
+    kept = []
+    for name in sorted(files.keys() | written.keys()):
+        path, wanted = target / name, files.get(name)
+        if path.exists() and path.read_bytes() != wanted and _digest(path) != written.get(name):
+            kept.append(name)
+        elif wanted is None:
+            path.unlink(missing_ok=True)
+            del written[name]
+        else:
+            write_whole(path, wanted)
+            written[name] = _digest(path)
+    write_whole(manifest, json.dumps(written, indent=1, sort_keys=True) + "\n")
+    (target / "postBuild").chmod(0o755)
+    return kept
+
+
+def edition(root: Path, address: Address | None) -> dict[str, bytes]:
+    """Every file of the edition, by name. What is not listed here cannot leak."""
+    notebooks = _notebooks(root / "solutions", address)
+    lessons = "\n".join(
+        f"- [{_title(notebook, name)}](notebooks/{name})"
+        for name, notebook in notebooks.items()
+        if name != INDEX
+    )
+    makefile = (root / "Makefile").read_text("utf-8").partition(END_OF_STUDENT_MAKEFILE)[0]
+    texts = {
+        "README.md": with_links(README.format(lessons=lessons), address, list(notebooks)),
+        "Makefile": makefile.rstrip() + "\n",
+        "pyproject.toml": _project(root, address),
+        "requirements.txt": _requirements(root),
+        **{f"notebooks/{name}": nbformat.writes(each) + "\n" for name, each in notebooks.items()},
+    }
+    copies = {name: root / name for name in (*AS_THEY_ARE, "docs/students.md")}
+    copies.update([*_files_in(Path(course.__file__).parent), *_files_in(ASSETS)])
+    return {name: text.encode() for name, text in texts.items()} | {
+        name: path.read_bytes() for name, path in copies.items()
+    }
+
+
+def _notebooks(solutions: Path, address: Address | None) -> dict[str, NotebookNode]:
+    names = sorted(path.name for path in solutions.glob("*.ipynb"))
+    notebooks = {
+        name: student_version(stamp(read_source(solutions / name), address, names), name)
+        for name in names
+    }
+    for name, notebook in notebooks.items():
+        if stray := STRAY_MARKER.search("\n".join(cell.source for cell in notebook.cells)):
+            raise CourseError(
+                f"{name} would give an answer or a test away: nbgrader does not know the marker "
+                f"{stray[0].strip()!r}. Write ### BEGIN SOLUTION or ### BEGIN HIDDEN TESTS."
+            )
+    return notebooks
+
+
+def _title(notebook: NotebookNode, name: str) -> str:
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    heading = re.search(r"^# (.+)", prose, re.MULTILINE)
+    return heading[1] if heading else name
+
+
+def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    for path in filter(Path.is_file, folder.rglob("*")):
+        name = path.relative_to(folder.parent)
+        if not any(part[0] == "." or part in ("__pycache__", "bundled") for part in name.parts):
+            yield name.as_posix(), path
+
+
+def _project(root: Path, address: Address | None) -> str:
+    whole = read_project(root).unwrap()
+    project, wheel = whole["project"], whole["tool"]["hatch"]["build"]["targets"]["wheel"]
+    del project["entry-points"], wheel["force-include"], wheel["sources"]["solutions"]
+    project["optional-dependencies"] = {"lab": project["optional-dependencies"]["lab"]}
+    wheel["only-include"] = ["course", *wheel["sources"]]
+    whole["tool"] = {"hatch": whole["tool"]["hatch"]}
+    del whole["dependency-groups"]
+    store_address(whole, address)
+    return tomlkit.dumps(whole)
+
+
+def _requirements(root: Path) -> str:
+    """The pins that a student needs, found by following each pin's `# via` note."""
+    project = read_project(root)["project"]
+    direct = [*project["dependencies"], *project["optional-dependencies"]["lab"]]
+    needed: set[str] = {canonicalize_name(Requirement(each).name) for each in direct}
+    lines = (root / "requirements.txt").read_text("utf-8").splitlines()
+    pins = [
+        (line.partition("==")[0], pin.strip(), set(via.split(", ")))
+        for line in lines
+        for pin, found, via in [line.partition("# via ")]
+        if found
+    ]
+    while more := {name for name, _, via in pins if via & needed} - needed:
+        needed |= more
+    return "".join(f"{pin}\n" for name, pin, _ in pins if name in needed)
+
+
+def _digest(path: Path) -> str:
+    return digest(path.read_bytes())

@@ -1,0 +1,37 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from autograder.build import build
+from tests.browser.conftest import BROWSERS
+from tests.browser.driver import PATIENCE
+from tests.delivery.environments import build_wheel
+from tests.delivery.samples import LINKS, copy_checkout, write_solutions
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """The repository, with two small lessons in place of the real ones."""
+    root = copy_checkout(tmp_path / "checkout")
+    shutil.rmtree(root / "solutions", ignore_errors=True)
+    write_solutions(root / "solutions")
+    build(root / "solutions", root / "notebooks")
+    (root / "README.md").write_text(LINKS)
+    return root
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    return build_wheel(tmp_path_factory.mktemp("wheel"))
+
+
+@pytest.fixture
+def page():
+    chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if chromium is None:
+        pytest.skip("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        yield page
