@@ -33,16 +33,15 @@ class TokenBudget(Panel):
         self._context = context
         # Each layout and style is a widget of its own, so the boxes share one of each.
         first = ipywidgets.Checkbox()
-        self._tick = partial(
+        tick = partial(
             ipywidgets.Checkbox, True, indent=False, layout=first.layout, style=first.style
         )
-        self.items = [
-            Item(tool.name, tool_tokens(tool), self._tick(description=harmless(tool.name)))
-            for tool in offered
-        ]
+        self.items = [Item(tool.name, tool_tokens(tool), tick()) for tool in offered]
         self._groups: dict[str, list[Item]] = defaultdict(list)
         for item in self.items:
-            self._groups[item.name.split("_")[0] if len(offered) > MANY else "all"].append(item)
+            prefix, _, rest = item.name.partition("_") if len(offered) > MANY else ("all", "", "")
+            item.box.description = harmless(rest or item.name)
+            self._groups[prefix].append(item)
         self._summary = ipywidgets.HTML()
         self._batching = False
         self.on_change(self._draw, *(item.box for item in self.items))
@@ -102,14 +101,17 @@ class TokenBudget(Panel):
             "span.muted", f" for {ticked}: {total / context:.0%} of a context of {context:,}"
         )
         figure = tag("", tag("b.figure", counted(total, "token")), share)
-        self._summary.value = tag(".stack", figure, tag(".track.context", bars), verdict)
+        self._summary.value = tag(".stack.code", figure, tag(".track.context", bars), verdict)
 
     def still(self) -> Html:
         services = (
             tag(
                 ".service",
                 tag("b", name),
-                (tag(".costs", tag("code", item.name), self._cost(item)) for item in items),
+                (
+                    tag(".costs", tag("code", item.box.description), self._cost(item))
+                    for item in items
+                ),
             )
             for name, items in self._groups.items()
         )

@@ -43,4 +43,6 @@ class Form(Panel):
 
 def form(messages: Any, tools: Any = None, system: Any = None) -> Form:
     """Draw OpenAI, Anthropic or pydantic-ai messages, and mark whatever is broken in them."""
+    if tools is None:
+        tools = getattr(messages, "tools", None)  # a Transcript remembers its own
     return Form(Sheet(messages, tools, system))

@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import time
@@ -11,7 +12,23 @@ from contextlib import contextmanager
 import nbformat
 import psutil
 
-PATIENCE = 60  # seconds; a busy two-core machine is slow to start a kernel
+PATIENCE = 120  # seconds; a busy two-core machine is slow to start a kernel
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+@contextmanager
+def open_lab(folder, chromium, pixel_ratio=1):
+    from playwright.sync_api import sync_playwright
+
+    with serve(folder) as (url, token), sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
+            viewport={"width": 1400, "height": 1600}, device_scale_factor=pixel_ratio
+        )
+        yield Lab(page, folder, url, token)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from course.model.prompt import count_tokens, render
 from course.model.reading import read
 from course.model.scripted import ScriptedModel, ask
+from course.toolkit import Transcript
 from course.widgets import form
 from course.widgets.markup import pretty
 from course.widgets.sheet import VIEWS
@@ -89,6 +90,12 @@ def test_a_break_is_marked_where_it_happens(messages, row, complaint):
     assert "would refuse" in shown(panel)
     assert [n for n, text in enumerate(rows(panel)) if "✗" in text] == [row]
     assert complaint in rows(panel)[row]
+
+
+def test_a_transcript_brings_its_own_tools():
+    transcript = Transcript([QUESTION])
+    transcript.tools = [SALES]
+    assert "sales_total(region, month)" in shown(form(transcript))
 
 
 def test_a_broken_tool_is_named():
