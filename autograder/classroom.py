@@ -67,6 +67,15 @@ class Classroom:
                 if (self.root / name).exists():
                     raise CourseError(f"{self.root} already holds {name}. Choose a new folder.")
 
+    def refuse_overlap_with(self, hand_ins: Path) -> None:
+        """Hand-ins are never altered, so they cannot be where we write."""
+        path = hand_ins.resolve()
+        if self.root.is_relative_to(path):
+            raise CourseError(f"{self.root} is inside the hand-ins. Choose a folder beside them.")
+        is_managed = any(path.is_relative_to(self.root / name) for name in MANAGED)
+        if is_managed and path != self.root / "submitted":
+            raise CourseError(f"Grading writes to {hand_ins}. Move the hand-ins out of it.")
+
     @property
     def seed(self) -> str:
         return (self.records / "seed").read_text().strip()

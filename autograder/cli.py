@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import closing
 from pathlib import Path
 
 
@@ -13,6 +14,23 @@ def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]
     init = subparsers.add_parser("init", help="make a folder a standard nbgrader course")
     init.add_argument("folder", type=Path, metavar="DIR")
     init.set_defaults(run=_init)
+
+    grade = subparsers.add_parser("grade", help="grade a class's hand-ins")
+    grade.add_argument(
+        "hand_ins",
+        type=Path,
+        metavar="HANDINS",
+        help="a folder with a subfolder for each student, or the zip from Canvas or Moodle",
+    )
+    grade.add_argument(
+        "--into", type=Path, required=True, metavar="DIR", help="the class folder, made if needed"
+    )
+    grade.add_argument(
+        "--no-sandbox",
+        action="store_true",
+        help="run students' code with your own rights, in nbgrader's executor",
+    )
+    grade.set_defaults(run=_grade)
 
 
 def _build(args: argparse.Namespace) -> None:
@@ -33,3 +51,21 @@ def _init(args: argparse.Namespace) -> None:
         for line in install_lessons(classroom, solutions_folder()):
             print(line)
     print(f"{args.folder} is an nbgrader course. For Formgrader, start `jupyter lab` there.")
+
+
+def _grade(args: argparse.Namespace) -> None:
+    from autograder.classroom import Classroom
+    from autograder.files import solutions_folder
+    from autograder.intake.students import hand_ins_at
+    from autograder.run.sandbox import start_backend
+
+    classroom = Classroom(args.into)
+    classroom.refuse_overlap_with(args.hand_ins)
+    with (
+        hand_ins_at(args.hand_ins) as hand_ins,
+        closing(start_backend(not args.no_sandbox, [hand_ins.path, classroom.root])) as backend,
+        classroom.opened(),
+    ):
+        from autograder.grade import grade  # nbgrader loads while the sandbox warms up
+
+        grade(hand_ins, classroom, solutions_folder(), backend)

@@ -2,11 +2,16 @@
 
 from pathlib import Path
 
-from traitlets.config import Config, PyFileConfigLoader
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import AssignLatePenalties, CheckCellMetadata, SaveAutoGrades
+from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.build import GENERATE_ASSIGNMENT
 from autograder.classroom import Classroom
+from autograder.preprocessors import HandInReader, RunTests, aim_at_lesson
 from course.errors import CourseError
+
+PAGES = ["*.*[hH][tT][mM]*", "*.[sS][vV][gG]*", "*.[xX][mM][lL]"]
 
 
 def configure(c: Config, root: Path) -> None:
@@ -15,7 +20,13 @@ def configure(c: Config, root: Path) -> None:
     c.CourseDirectory.course_id = "tool-calling"
     c.Exchange.root = str(root / "exchange")
     c.GenerateAssignment.preprocessors = GENERATE_ASSIGNMENT
-    c.Execute.skip_cells_with_tag = "live"
+    c.Autograde.pre_convert_hook = aim_at_lesson
+    c.Autograde.exporter_class = HandInReader
+    c.Autograde.sanitize_preprocessors = [RunTests]
+    c.Autograde.autograde_preprocessors = [SaveAutoGrades, AssignLatePenalties, CheckCellMetadata]
+    # nbgrader copies a hand-in's other files to where Formgrader serves them, and into feedback/.
+    c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), *PAGES]
+    c.Execute.skip_cells_with_tag = "live"  # for `nbgrader validate`
 
 
 def load_config(classroom: Classroom) -> Config:

@@ -1,10 +1,6 @@
 """Put the lessons into a class folder, and keep them in step with solutions/."""
 
-import logging
-import os
-import sysconfig
 from pathlib import Path
-from unittest.mock import patch
 
 from nbformat import NotebookNode
 from nbgrader import utils
@@ -17,26 +13,8 @@ from autograder.build import read_source, student_version
 from autograder.classroom import Classroom
 from autograder.config import load_config
 from autograder.files import digest, write_whole
+from autograder.gradebook import QUIET, open_gradebook
 from course.errors import CourseError
-
-# nbgrader narrates every step. Its errors still reach the terminal.
-QUIET = logging.getLogger("autograder")
-QUIET.setLevel(logging.ERROR)
-
-
-def open_gradebook(config: Config) -> Gradebook:
-    course = CourseDirectory(config=config)
-    path = Path(course.root) / "gradebook.db"
-    if course.db_url == f"sqlite:///{path}" and not path.exists():
-        # nbgrader makes its tables one by one, and would not finish a half-made database.
-        partial = path.with_name(".gradebook.partial")
-        partial.unlink(missing_ok=True)
-        # It also runs `alembic`, which is on PATH only in an activated environment.
-        programs = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-        with patch.dict(os.environ, PATH=programs):
-            Gradebook(f"sqlite:///{partial}", course.course_id).close()
-        partial.replace(path)
-    return Gradebook(course.db_url, course.course_id)
 
 
 def install_lessons(classroom: Classroom, solutions: Path) -> list[str]:

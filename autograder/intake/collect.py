@@ -1,0 +1,82 @@
+"""Copy each student's chosen notebooks into the class folder, and record what was found."""
+
+from typing import Any
+
+from nbgrader.utils import parse_utc
+
+from autograder.classroom import Classroom
+from autograder.files import write_whole
+from autograder.intake.choose import Choice, Recogniser
+from autograder.intake.listing import File, Unreadable
+from autograder.intake.students import HandIns, Student, new_id
+
+Record = dict[str, Any]
+
+
+def collect(hand_ins: HandIns, classroom: Classroom, recogniser: Recogniser) -> None:
+    """Students and lessons that are not in this download stay as they were."""
+    roster = classroom.recall("students")
+    ids = {record["key"]: student_id for student_id, record in roster.items()}
+    for student in hand_ins.students:
+        if student.key not in ids:
+            ids[student.key] = new_id(student.label, set(roster))
+            roster[ids[student.key]] = {"key": student.key, "lessons": {}}
+        names = {"label": student.label, "name": student.name, "canvas_id": student.canvas_id}
+        roster[ids[student.key]] |= names
+    classroom.remember("students", roster)  # before any folder is named after an id
+
+    handed_in: set[str] = set()
+    for student in hand_ins.students:
+        student_id = ids[student.key]
+        found = recogniser.sort(student.files)
+        for lesson, choice in found.lessons.items():
+            record = _take(choice, student, classroom, student_id, lesson)
+            roster[student_id]["lessons"][lesson] = record
+        roster[student_id]["strays"] = [stray.problem for stray in found.strays]
+        handed_in |= found.lessons.keys()
+    for student in hand_ins.students:
+        record = roster[ids[student.key]]
+        _blame_strays(record, handed_in or set(recogniser.lessons), str(hand_ins.path))
+    classroom.remember("students", roster)
+
+
+def _take(
+    choice: Choice, student: Student, room: Classroom, student_id: str, lesson: str
+) -> Record:
+    if choice.problem:
+        return {"unreadable": choice.problem}
+    notes = list(choice.notes)
+    if any(choice.file.path.startswith(path) for path in student.late):
+        notes.append("Canvas marks this hand-in as late.")
+    target = room.submitted(student_id, lesson)
+    if stamp := _nearest_timestamp(choice.file, student):
+        try:
+            when = parse_utc(stamp.read().decode("utf-8-sig").strip())
+            write_whole(target.with_name("timestamp.txt"), when.isoformat(" "))
+        except (Unreadable, ValueError, OverflowError):
+            notes.append(f"{stamp.path} holds no date and time, so it was ignored.")
+    write_whole(target, choice.file.read())
+    return {"file": choice.file.path, "notes": notes}
+
+
+def _nearest_timestamp(notebook: File, student: Student) -> File | None:
+    """nbgrader's record of when work came in. On a platform it could only be the student's own."""
+    stamps = [
+        file
+        for file in student.files
+        if file.name == "timestamp.txt"
+        and notebook.parts[: len(file.parts) - 1] == file.parts[:-1]
+        and student.key.startswith("folder")
+    ]
+    return max(stamps, key=lambda file: len(file.parts), default=None)
+
+
+def _blame_strays(student: Record, expected: set[str], download: str) -> None:
+    """A file that names no lesson may be any that the class handed in and this student did not."""
+    lessons = student["lessons"]
+    for lesson, record in list(lessons.items()):
+        if record.get("guessed_from") == download:
+            del lessons[lesson]
+    if student["strays"]:
+        for lesson in expected - lessons.keys():
+            lessons[lesson] = {"unreadable": student["strays"][0], "guessed_from": download}

@@ -1,0 +1,127 @@
+"""Say whose each file is: by Canvas's or Moodle's naming, or else by its folder."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from autograder.intake.listing import File, listed, printable
+from course.errors import CourseError
+
+MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
+CANVAS = re.compile(
+    r"(?P<name>[^_]*)(?P<late>_(?i:late))?_(?P<id>\d+)_"
+    r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
+)
+CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^_]+)_(?:(?P<upload>\d+)_)?(?P<file>.+)"
+)
+LESSON_NAME = re.compile(r"\d\d_[a-z]")
+
+
+@dataclass
+class Student:
+    key: str  # tells this student from all others, in this download and in later ones
+    label: str  # the same for people to read
+    name: str
+    canvas_id: str = ""
+    files: list[File] = field(default_factory=list)
+    late: set[str] = field(default_factory=set)  # the files that Canvas calls late
+
+
+@dataclass
+class HandIns:
+    path: Path
+    students: list[Student]
+    ownerless: list[File]
+
+
+@contextmanager
+def hand_ins_at(path: Path) -> Iterator[HandIns]:
+    with listed(path) as files:
+        students: dict[str, Student] = {}
+        ownerless = []
+        inside = _without_wrapper(files, is_zip=path.is_file())
+        for file in inside:
+            if owner := _owner(file):
+                student = students.setdefault(owner.key, replace(owner, files=[], late=set()))
+                student.files += owner.files
+                student.late |= owner.late
+            else:
+                ownerless.append(file)
+        if path.is_dir() and inside is files:  # an empty folder is a student too
+            for folder in sorted(path.glob("[!._]*")):
+                placeholder = File((folder.name, ""), 0, (), bytes)
+                is_empty = folder.is_dir() and not any(folder.iterdir())
+                if is_empty and (owner := _owner(placeholder)):
+                    students.setdefault(owner.key, replace(owner, files=[]))
+        if not students:
+            raise CourseError(
+                f"There are no hand-ins in {path}. Give a folder with a subfolder for each "
+                "student, or the zip from Canvas or Moodle."
+            )
+        yield HandIns(path.resolve(), list(students.values()), ownerless)
+
+
+def _without_wrapper(files: list[File], is_zip: bool) -> list[File]:
+    """Zipping or unzipping a class often puts one more folder around it."""
+    usable = [file for file in files if not file.refusal]
+    tops = {file.parts[0] for file in usable}
+    if len(tops) != 1 or MOODLE.match(min(tops)) or any(len(file.parts) < 2 for file in usable):
+        return files
+    inside = [replace(file, parts=file.parts[1:] or file.parts) for file in files]
+    from_platform = any(_on_platform(file) for file in inside)
+    folders = {file.parts[0] for file in inside if len(file.parts) > 1}
+    is_one_student = not folders or any(map(LESSON_NAME.match, folders))
+    is_one_student |= any(len(f.parts) == 1 and f.name.endswith(".ipynb") for f in inside)
+    is_class = not is_one_student and (is_zip or len(folders) > 1)
+    return inside if from_platform or is_class else files
+
+
+def _owner(file: File) -> Student | None:
+    if student := _on_platform(file):
+        return student
+    if len(file.parts) > 1:
+        folder, file = file.parts[0], replace(file, parts=file.parts[1:])
+    elif file.name.endswith(".ipynb") and not file.refusal:
+        folder = file.name.removesuffix(".ipynb")
+    else:
+        return None
+    name = _tidy(folder)
+    return Student(f"folder {unicodedata.normalize('NFC', folder)}", name, name, files=[file])
+
+
+def _on_platform(file: File) -> Student | None:
+    first, *rest = file.parts
+    if match := MOODLE.fullmatch(first):
+        name, number = _tidy(match["name"]), match["id"]
+        file = replace(file, parts=tuple(rest) or (match["file"] or first,))
+        return Student(f"moodle {number} {name}", f"{name}_{number}", name, files=[file])
+    if not rest and (match := CANVAS_ANONYMOUS.fullmatch(first) or CANVAS.fullmatch(first)):
+        name, number = _tidy(match["name"]), _tidy(match["id"])
+        # Canvas numbers uploads in order, and gives them all the time of the download.
+        file = replace(file, parts=(match["file"] or first,), saved=(int(match["upload"] or 0),))
+        is_anonymous = match.re is CANVAS_ANONYMOUS
+        return Student(
+            key=f"{'anonymous' if is_anonymous else 'canvas'} {number}",
+            label=f"{name}_{number}",
+            name=name,
+            canvas_id="" if is_anonymous else number,
+            files=[file],
+            late={file.path} if match["late"] else set(),
+        )
+    return None
+
+
+def _tidy(name: str) -> str:
+    return printable(unicodedata.normalize("NFC", name)) or "student"
+
+
+def new_id(label: str, taken: set[str]) -> str:
+    """An nbgrader student id. It ends up in paths, patterns and pages, none of them escaped."""
+    plain = re.sub(r"[^\w.@-]+", "_", label).strip("._-@")[:50] or "student"
+    folded = {name.casefold() for name in taken}  # not every file system tells Ann from ann
+    candidates = (plain if n == 1 else f"{plain}-{n}" for n in range(1, len(taken) + 2))
+    return next(name for name in candidates if name.casefold() not in folded)

@@ -1,0 +1,98 @@
+"""Where our grading plugs into `nbgrader autograde` and Formgrader's Autograde button."""
+
+import atexit
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbformat import NotebookNode
+from nbformat.v4 import new_notebook
+from nbgrader.converters import NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets import Bool, Float, Integer
+
+from autograder.classroom import Classroom
+from autograder.examiner import Examiner
+from autograder.intake.choose import Choice, Recogniser
+from autograder.intake.listing import Unreadable, files_in_folder
+from autograder.intake.notebook import read_notebook
+from autograder.lesson import Lesson, load_lesson
+from autograder.marked import marked_notebook
+from autograder.run.sandbox import start_backend
+from autograder.run.session import GraderTrouble, Limits
+
+Resources = dict[str, Any]
+
+
+def aim_at_lesson(notebooks: list[str], **_: Any) -> None:
+    """nbgrader's pre-convert hook. Left alone, it would skip a file under any other name."""
+    folder = Path(notebooks[0]).parent
+    sources = (folder.parents[2] / "source" / folder.name).glob("*.ipynb")
+    if [source.stem for source in sources] == [folder.name]:
+        notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
+
+
+def choose_submitted(folder: Path, lesson: Lesson, recogniser: Recogniser) -> Choice:
+    """The notebook to grade, in a folder under submitted/."""
+    found = recogniser.sort(files_in_folder(folder))
+    choice = found.lessons.get(lesson.name) or next(iter(found.strays), None)
+    if choice is None or choice.problem:
+        raise Unreadable(choice.problem if choice else f"no file is a copy of {lesson.name}")
+    return choice
+
+
+class HandInReader(NotebookExporter):
+    """Leaves the reading of a hand-in to RunTests, since nbformat would refuse too many."""
+
+    def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
+        if not any(isinstance(step, RunTests) for step in self._preprocessors):
+            return super().from_filename(filename, resources, **kw)
+        return self.from_notebook_node(new_notebook(), {**resources, "hand_in": filename}, **kw)
+
+
+class RunTests(NbGraderPreprocessor):
+    """Restores a hand-in and runs it. nbgrader's own preprocessors then score the result."""
+
+    timeout = Float(Limits.timeout, help="Seconds on the clock for a cell.").tag(config=True)
+    cpu_seconds = Float(Limits.cpu_seconds, help="Seconds of CPU for a cell.").tag(config=True)
+    memory_mb = Integer(Limits.memory_mb, help="Memory for a notebook.").tag(config=True)
+    sandbox = Bool(True, help="If False, students' code runs with your rights.").tag(config=True)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.timeout, self.cpu_seconds, self.memory_mb)
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
+        classroom = Classroom(Path(CourseDirectory(config=self.config).root))
+        path, names = Path(resources["hand_in"]), resources["nbgrader"]
+        source = classroom.source(names["assignment"])
+        lesson = load_lesson(source.with_stem(names["notebook"]))
+        try:
+            if lesson.path == source:
+                lessons = map(load_lesson, map(classroom.source, classroom.lesson_names()))
+                choice = choose_submitted(path.parent, lesson, Recogniser(lessons))
+                notebook, notes = choice.notebook, choice.notes
+            else:  # an assignment of the instructor's own, with several notebooks
+                notebook, notes = read_notebook(path.read_bytes(), path.suffix), []
+        except Unreadable as problem:
+            raise NbGraderException(f"{path.parent}: {problem}") from None
+        assert notebook is not None
+        for note in notes:
+            self.log.warning(note)
+        examiner = _examiner(classroom.root, self.sandbox, self.limits, classroom.seed)
+        script = examiner.prepare(notebook.cells, lesson)
+        try:
+            outcomes = examiner.run(script)
+        except (GraderTrouble, OSError):
+            _examiner.cache_clear()  # the next hand-in gets a new warm process
+            raise
+        return marked_notebook(script.placed, outcomes, lesson, notes=notes), resources
+
+
+@cache  # nbgrader makes its preprocessors anew for each notebook
+def _examiner(root: Path, sandbox: bool, limits: Limits, seed: str) -> Examiner:
+    backend = start_backend(sandbox, secrets=[root])
+    atexit.register(backend.close)
+    return Examiner(backend, limits, seed)

@@ -1,0 +1,1 @@
+"""What grading leaves for people to read: spreadsheets, feedback pages and the class page."""

@@ -1,0 +1,94 @@
+"""What the class page says about the class as a whole."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+
+from autograder.lesson import Lesson
+from autograder.report.results import Result, StudentResults
+
+LISTED = 10
+
+
+@dataclass
+class Tally:
+    lesson: Lesson
+    exercise: str
+    solved: int = 0
+    wrong: int = 0
+    skipped: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.solved + self.wrong + self.skipped
+
+
+@dataclass(frozen=True)
+class Concern:
+    student: StudentResults | None
+    lesson: Lesson | None
+    text: str
+    has_no_score: bool = False
+
+
+@dataclass
+class Overview:
+    students: list[StudentResults] = field(default_factory=list)
+    concerns: list[Concern] = field(default_factory=list)
+    to_mark: Counter[Lesson] = field(default_factory=Counter)
+    _tallies: dict[tuple[Lesson, str], Tally] = field(default_factory=dict)
+    _mistakes: Counter[tuple[Lesson, str, str]] = field(default_factory=Counter)
+
+    def add(self, student: StudentResults) -> None:
+        """Count a student in, and keep the scores but not the answers."""
+        brief = replace(student, results=[replace(r, exercises=[]) for r in student.results])
+        self.students.append(brief)
+        lessons_by_status = defaultdict(list)
+        for result in student.results:
+            if result.score is None and result.status != "missing":
+                lessons_by_status[result.status].append(result.lesson)
+            self.concerns += [
+                Concern(brief, result.lesson, t) for t in result.alarms + result.notes
+            ]
+            if result.status == "needs marking":
+                self.to_mark[result.lesson] += 1
+            if result.status != "blank":
+                self._count(result)
+        for status, lessons in lessons_by_status.items():
+            lesson = lessons[0] if len(lessons) == 1 else None
+            self.concerns.append(Concern(brief, lesson, status, has_no_score=True))
+        for stray in student.strays:
+            if f"unreadable: {stray}" not in lessons_by_status:
+                self.concerns.append(Concern(brief, None, f"Not graded: {stray}."))
+
+    def _count(self, result: Result) -> None:
+        for exercise in result.exercises:
+            if exercise.is_written:
+                continue
+            key = result.lesson, exercise.name
+            tally = self._tallies.setdefault(key, Tally(*key))
+            if exercise.score >= exercise.max_score:
+                tally.solved += 1
+            elif not exercise.attempted:
+                tally.skipped += 1
+            else:
+                tally.wrong += 1
+                if exercise.headline:
+                    self._mistakes[*key, exercise.headline] += 1
+
+    @property
+    def scored(self) -> list[Result]:
+        return [r for student in self.students for r in student.results if r.score is not None]
+
+    def mean_share(self, lesson: Lesson | None = None) -> float | None:
+        results = [r for r in self.scored if lesson in (None, r.lesson) and r.lesson.max_score]
+        return fmean((r.score or 0) / r.lesson.max_score for r in results) if results else None
+
+    @property
+    def hardest(self) -> list[Tally]:
+        unsolved = [tally for tally in self._tallies.values() if tally.solved < tally.total]
+        return sorted(unsolved, key=lambda t: (t.solved / t.total, -t.wrong))[:LISTED]
+
+    @property
+    def commonest(self) -> list[tuple[tuple[Lesson, str, str], int]]:
+        return self._mistakes.most_common(LISTED)

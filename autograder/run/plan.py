@@ -1,0 +1,123 @@
+"""Decide which statements of a restored notebook run, and in what order."""
+
+import builtins
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from autograder.lesson import Lesson, LessonCell, Role
+from autograder.restore import Placed, new_names
+from autograder.run.wording import vocabulary
+from autograder.statements import Statement, read_code
+
+SLOW_TO_LOAD = re.compile(r"anthropic|pydantic_ai|mcp")
+
+
+@dataclass(frozen=True)
+class Step:
+    cell: int
+    text: str
+    statements: tuple[int, ...]
+    is_test: bool = False
+    gives: tuple[str, ...] = ()  # names that tests take from this step, whatever is rebound later
+    aside: bool = False  # the student's part of a cell that is not theirs
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: list[Step]
+    hidden: dict[int, Step]  # by cell, the tests that have hidden regions
+    shadows: list[str]  # built-in names that the lesson itself rebinds
+    libraries: list[str]
+    known_words: frozenset[str]
+    files: Path  # the folder of any data that comes with the lesson
+
+
+def make_plan(placed: list[Placed], lesson: Lesson) -> Plan:
+    code = [cell for cell in lesson.cells if cell.kind == "code"]
+    planner = _Planner(
+        answers={name for cell in code for name in cell.defines},
+        borrowed=_borrowed_names(placed),
+        written=set(),
+    )
+    steps = [step for index, cell in enumerate(placed) for step in planner.steps(index, cell)]
+    hidden = {
+        index: _hidden_step(index, cell.original)
+        for index, cell in enumerate(placed)
+        if cell.original and cell.role is Role.TEST and cell.original.has_hidden_tests
+    }
+    bound = {name for cell in code for name in read_code(cell.source).binds}
+    used = " ".join(cell.source for cell in code if cell.role is not Role.SHOW)
+    libraries = sorted(set(SLOW_TO_LOAD.findall(used)))
+    words = vocabulary([step.text for step in hidden.values()])
+    shadows = sorted(bound & set(vars(builtins)))
+    return Plan(steps, hidden, shadows, libraries, words, lesson.path.parent)
+
+
+@dataclass
+class _Planner:
+    answers: set[str]  # the names that the lesson asks students to define
+    borrowed: set[str]
+    written: set[str]  # those of `answers` that the student has so far defined in other cells
+
+    def steps(self, index: int, cell: Placed) -> Iterator[Step]:
+        if cell.kind != "code":
+            return
+        given = read_code(cell.original.source if cell.original else "")
+        shapes, bound = given.shapes, given.binds
+
+        def students_part(wanted: Callable[[Statement], object]) -> list[Step]:
+            step = replace(_step(index, cell.source, wanted), aside=True)
+            return [step] if step.statements else []
+
+        if cell.role is Role.SHOW:
+            yield from students_part(lambda s: s.shape not in shapes or s.binds & self.borrowed)
+        elif cell.role is Role.SET_UP:
+            names = {name for s in given.statements if s.is_definition for name in s.binds}
+            yield replace(_step(index, given.text), gives=tuple(sorted(names - self.answers)))
+            yield from students_part(lambda s: s.shape not in shapes and not s.binds & bound)
+        elif cell.role is Role.TEST:
+            yield from students_part(lambda s: s.shape not in shapes and s.binds)
+            yield replace(_step(index, given.text), is_test=True)
+        elif cell.role is Role.ANSWER and cell.is_untouched and not cell.is_copy:
+            # A blank must not wipe out an answer that was written in a cell above it.
+            yield _step(index, cell.source, lambda s: not s.binds & self.written)
+        else:
+            yield _step(index, cell.source)
+        in_their_place = cell.original.defines if cell.original else set()
+        self.written |= new_names(cell) & self.answers - in_their_place
+
+
+def _step(index: int, source: str, wanted: Callable[[Statement], object] = bool) -> Step:
+    code = read_code(source)
+    return Step(index, code.text, tuple(i for i, s in enumerate(code.statements) if wanted(s)))
+
+
+def _hidden_step(index: int, test: LessonCell) -> Step:
+    """The whole test, but for the visible check, which has passed already."""
+    visible = read_code(test.source).shapes
+    step = _step(index, test.full_source, lambda s: not (s.is_check and s.shape in visible))
+    return replace(step, is_test=True)
+
+
+def _borrowed_names(placed: list[Placed]) -> set[str]:
+    """Names that the student's code takes from cells that are otherwise not run."""
+    needed: set[str] = set()
+    available: set[str] = set()
+    shown: list[Statement] = []
+    for cell in placed:
+        if cell.kind != "code":
+            continue
+        code = read_code(cell.source)
+        if cell.role is Role.SHOW:
+            shown += code.statements
+        else:
+            available |= code.binds
+        if not cell.is_untouched:
+            needed.update(*(statement.uses for statement in code.statements))
+    borrowed: set[str] = set()
+    while more := needed - available - borrowed:
+        borrowed |= more
+        needed.update(*(statement.uses for statement in shown if statement.binds & more))
+    return borrowed

@@ -1,0 +1,192 @@
+"""The grader's end of the sandbox: start the warm process, and watch each of its forks."""
+
+import json
+import marshal
+import os
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from autograder.files import solutions_folder
+from autograder.run.session import (
+    ENVIRONMENT,
+    SCRATCH,
+    Backend,
+    Crashed,
+    GraderTrouble,
+    Limits,
+    Message,
+    Stopped,
+)
+from course.errors import CourseError
+
+LONGEST_REPLY = 1 << 20
+WATCH_EVERY = 0.05
+WARM_UP_TIMEOUT = 300
+
+
+class NoSandbox(CourseError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"Students' code cannot be contained here: {reason}.\n"
+            "Either grade in a Linux container or in WSL 2 (Linux 5.13 or later, with Landlock),\n"
+            "or, if you trust every hand-in with your files, run `course grade` with --no-sandbox."
+        )
+
+
+def start_backend(sandbox: bool, secrets: Iterable[Path]) -> Backend:
+    if sandbox:
+        return Sandbox([*secrets, solutions_folder()])
+    from autograder.run.kernel import Kernels
+
+    return Kernels()
+
+
+class Sandbox:
+    def __init__(self, secrets: Iterable[Path]) -> None:
+        if sys.platform != "linux":
+            raise NoSandbox("the sandbox needs Linux")
+        self.folder = Path(tempfile.mkdtemp(prefix="course-grading-"))
+        self._lock = threading.Lock()
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._control.settimeout(WARM_UP_TIMEOUT)
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the sandbox)
+        program = "from autograder.run.warm import run; run()"
+        hidden = [path.resolve() for path in (*secrets, self.folder)]
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", program, str(theirs.fileno()), *hidden],
+                pass_fds=[theirs.fileno()],
+                cwd=self.folder,
+                env=_environment(self.folder),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self._log,
+                start_new_session=True,  # no terminal to read, and it tidies up after Ctrl-C
+            )
+        if reason := self._receive().get("unavailable"):
+            self.close()
+            raise NoSandbox(reason.rstrip("."))
+
+    @contextmanager
+    def start(self, folder: Path, libraries: list[str], limits: Limits) -> Iterator["Fork"]:
+        order = {"folder": str(folder), "libraries": libraries, "limits": asdict(limits)}
+        ours, theirs = socket.socketpair()
+        with ours:
+            with theirs, self._lock:
+                socket.send_fds(self._control, [json.dumps(order).encode()], [theirs.fileno()])
+                pid = self._receive()["pid"]
+            ours.settimeout(WARM_UP_TIMEOUT)
+            if not ours.recv(1):  # sent from inside the sandbox, before any student code
+                raise GraderTrouble("the sandbox could not be entered")
+            process = psutil.Process(pid)
+            try:
+                yield Fork(process, ours, folder / SCRATCH, limits)
+            finally:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+
+    def _receive(self) -> Message:
+        with suppress(OSError):
+            if data := self._control.recv(1 << 16):
+                return dict(json.loads(data))
+        self._log.seek(0)
+        last_words = self._log.read().decode(errors="replace").splitlines()[-1:]
+        raise GraderTrouble(": ".join(["the warm process stopped", *last_words]))
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
+        self._process.wait()
+        self._control.close()
+        self._log.close()
+
+
+def _environment(home: Path) -> dict[str, str]:
+    environment = {
+        **ENVIRONMENT,
+        "HOME": str(home),
+        "TMPDIR": str(home),
+        "PYTHONPATH": str(Path(__file__).parents[2]),
+        "PYTHONUSERBASE": site.getuserbase(),
+        # A process with threads cannot be forked safely.
+        "OPENBLAS_NUM_THREADS": "1",
+        "TOKENIZERS_PARALLELISM": "false",
+        "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the memory limit
+    }
+    if "LD_LIBRARY_PATH" in os.environ:  # some Pythons cannot start without it
+        environment["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"]
+    return environment
+
+
+class Fork:
+    def __init__(
+        self, process: psutil.Process, channel: socket.socket, scratch: Path, limits: Limits
+    ) -> None:
+        self._process, self._channel = process, channel
+        self._scratch, self._limits = scratch, limits
+
+    def ask(self, request: Message) -> Any:
+        body = marshal.dumps(request)
+        try:
+            self._channel.settimeout(self._limits.timeout)
+            self._channel.sendall(len(body).to_bytes(4) + body)
+            return json.loads(self._await_reply())
+        except (OSError, ValueError, RecursionError, psutil.NoSuchProcess):
+            raise Crashed from None
+
+    def _await_reply(self) -> bytes:
+        limits, reply = self._limits, b""
+        started, cpu_at_start = time.monotonic(), self._cpu_seconds()
+        self._channel.settimeout(WATCH_EVERY)
+        while True:
+            with suppress(TimeoutError):
+                reply += (chunk := self._channel.recv(1 << 16))
+                if not chunk or len(reply) > LONGEST_REPLY:
+                    raise Crashed
+            if _is_overfull(self._scratch, limits):
+                raise Stopped(
+                    f"wrote more than {limits.scratch_mb} MB or {limits.scratch_files} files"
+                )
+            if self._process.num_threads() > limits.threads:
+                raise Stopped(f"started more than {limits.threads} threads")
+            if reply.endswith(b"\n"):
+                return reply
+            if self._cpu_seconds() - cpu_at_start > limits.cpu_seconds:
+                raise Stopped(f"was still running after {limits.cpu_seconds:g} s of computing")
+            if time.monotonic() - started > limits.timeout:
+                raise Stopped(f"was still running after {limits.timeout:g} s")
+
+    def _cpu_seconds(self) -> float:
+        times = self._process.cpu_times()
+        return times.user + times.system
+
+
+def _is_overfull(scratch: Path, limits: Limits) -> bool:
+    size, count, pending = 0, 0, [str(scratch)]
+    while pending:
+        try:
+            with os.scandir(pending.pop()) as entries:
+                for entry in entries:
+                    size += entry.stat(follow_symlinks=False).st_size
+                    count += 1
+                    if size > limits.scratch_mb << 20 or count > limits.scratch_files:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):  # removed while we looked
+            continue
+        except OSError:  # a folder made so that we cannot look into it
+            return True
+    return False

@@ -1,0 +1,188 @@
+"""Take a notebook through its steps, whatever the student's code does to the process.
+
+When a statement hangs or kills the process, start afresh and replay the notebook without that
+statement. Only what depends on it is lost.
+"""
+
+import secrets
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from autograder.run.plan import Plan, Step
+from autograder.run.session import (
+    PROGRESS,
+    SCRATCH,
+    Backend,
+    Crashed,
+    GraderTrouble,
+    Limits,
+    Session,
+    Stopped,
+)
+from autograder.run.wording import only_known_words
+
+
+@dataclass
+class Outcome:
+    """What became of one cell. All of it may be shown to the student."""
+
+    passed: bool = False
+    credit: float | None = None  # nbgrader's partial credit: a test's last value, if a number
+    printed: str = ""
+    error: str = ""
+    headline: str = ""
+    alarm: str = ""  # why the instructor should have a look
+    spoiled: bool = False
+
+
+def run_notebook(plan: Plan, backend: Backend, limits: Limits, seed: str) -> dict[int, Outcome]:
+    """Outcomes by cell. Two runs, so that what is shown comes from one that saw no hidden test."""
+    supervisor = _Supervisor(plan, backend, limits)
+    outcomes = supervisor.run(plan.steps)
+    steps = [
+        step if not step.is_test else plan.hidden[step.cell]
+        for step in plan.steps
+        if not step.is_test or (step.cell in plan.hidden and outcomes[step.cell].passed)
+    ]
+    while steps and not steps[-1].is_test:
+        steps.pop()
+    if steps:
+        hidden = supervisor.run(steps, seed)
+        for cell in hidden.keys() & plan.hidden.keys():
+            outcomes[cell] = _without_secrets(hidden[cell], outcomes[cell])
+    return outcomes
+
+
+def _without_secrets(hidden: Outcome, visible: Outcome) -> Outcome:
+    if hidden.passed:
+        return replace(visible, credit=hidden.credit)
+    headline = hidden.headline or "the answer failed on other inputs."
+    error = f"The visible check passed, but a hidden test did not: {headline}\n\n{hidden.error}"
+    return Outcome(error=error.strip(), headline=headline, alarm=hidden.alarm)
+
+
+@dataclass
+class _Supervisor:
+    plan: Plan
+    backend: Backend
+    limits: Limits
+    started: float = field(default_factory=time.monotonic)
+    left_out: dict[Step, set[int]] = field(default_factory=dict)
+    alarms: dict[Step, str] = field(default_factory=dict)
+    crashed_once: set[Step] = field(default_factory=set)
+
+    def run(self, steps: list[Step], seed: str | None = None) -> dict[int, Outcome]:
+        outcomes: dict[int, Outcome] = {}
+        while not self._attempt(steps, seed, outcomes):
+            pass
+        return outcomes
+
+    def _attempt(self, steps: list[Step], seed: str | None, outcomes: dict[int, Outcome]) -> bool:
+        """One life of a process. False if another is needed."""
+        with (
+            self._new_folder() as folder,
+            self.backend.start(folder, self.plan.libraries, self.limits) as session,
+        ):
+            for step in steps:
+                if step.is_test and step.cell in outcomes:
+                    continue
+                if time.monotonic() - self.started > self.limits.notebook_timeout:
+                    limit = f"{self.limits.notebook_timeout:g} s"
+                    raise GraderTrouble(f"the notebook was still running after {limit}")
+                try:
+                    outcome = self._perform(step, session, seed)
+                except Stopped as stop:
+                    self._blame(step, stop, folder, outcomes)
+                    return False
+                if step.is_test or not step.aside or outcome.alarm:
+                    outcomes[step.cell] = outcome
+                if outcome.spoiled:
+                    return False
+        return True
+
+    def _perform(self, step: Step, session: Session, seed: str | None) -> Outcome:
+        left_out = self.left_out.get(step, set())
+        request: dict[str, Any] = {
+            "name": f"<cell {step.cell + 1}{' as handed in' * step.aside}>",
+            "text": step.text,
+            "statements": [index for index in step.statements if index not in left_out],
+            "gives": step.gives,
+        }
+        proof = secrets.token_hex(16)
+        if step.is_test:
+            request |= {"proof": proof, "shadows": self.plan.shadows}
+            request |= {"seed": seed} if seed else {}
+        elif left_out and not request["statements"]:
+            request["text"] = ""
+        reply = session.ask(request)
+        if not isinstance(reply, dict):
+            raise Crashed
+        if reply.get("out_of_memory"):
+            raise Stopped(f"used more than {self.limits.memory_mb} MB of memory")
+        if step.is_test:
+            return _test_outcome(reply, proof) if seed is None else self._hidden(reply, proof)
+        alarm = self.alarms.get(step, "")
+        error = f"This code {alarm}." if alarm else _text(reply, "error")
+        return Outcome(printed=_text(reply, "printed"), error=error, alarm=alarm)
+
+    def _hidden(self, reply: dict[str, Any], proof: str) -> Outcome:
+        """Of a hidden test, only a check's headline and advice are passed on."""
+        headline, advice = (
+            only_known_words(_text(reply, key)[:400], self.plan.known_words)
+            for key in ("headline", "advice")
+        )
+        return replace(_test_outcome(reply, proof), printed="", headline=headline, error=advice)
+
+    def _blame(self, step: Step, stop: Stopped, folder: Path, outcomes: dict[int, Outcome]) -> None:
+        if isinstance(stop, Crashed) and step not in self.crashed_once:
+            self.crashed_once.add(step)  # something outside may have killed it, so try again
+        elif step.is_test:
+            headline = f"the code {stop}."
+            error = "" if step in self.plan.hidden.values() else f"The code {stop}."
+            outcomes[step.cell] = Outcome(error=error, headline=headline, alarm=str(stop))
+        else:
+            left_out = self.left_out.setdefault(step, set())
+            remaining = set(step.statements) - left_out
+            reached = (folder / PROGRESS).read_bytes()[:8].strip()
+            culprits = {int(reached)} & remaining if reached.isdigit() else set()
+            left_out |= culprits or remaining or {-1}
+            self.alarms[step] = str(stop)
+
+    @contextmanager
+    def _new_folder(self) -> Iterator[Path]:
+        temporary = tempfile.TemporaryDirectory(dir=self.backend.folder, ignore_cleanup_errors=True)
+        folder = Path(temporary.name)
+        try:
+            (folder / PROGRESS).touch()
+            no_notebooks = shutil.ignore_patterns("*.ipynb", ".*")
+            shutil.copytree(self.plan.files, folder / SCRATCH, ignore=no_notebooks)
+            yield folder
+        finally:
+            with suppress(RecursionError):  # folders nested on purpose
+                temporary.cleanup()
+
+
+def _test_outcome(reply: dict[str, Any], proof: str) -> Outcome:
+    if reply.get("proof") == proof:
+        credit = reply.get("credit")
+        credit = credit if isinstance(credit, int | float) else None
+        return Outcome(passed=True, credit=credit, printed=_text(reply, "printed"))
+    general = "the answer was never defined." if reply.get("undefined") else "the test broke off."
+    return Outcome(
+        printed=_text(reply, "printed"),
+        error=_text(reply, "error"),
+        headline=_text(reply, "headline")[:200] or general,
+        alarm="changed the checks while they ran" if reply.get("tampered") else "",
+        spoiled=bool(reply.get("spoiled")),
+    )
+
+
+def _text(reply: dict[str, Any], key: str) -> str:
+    value = reply.get(key)
+    return value[:10_000].encode(errors="replace").decode() if isinstance(value, str) else ""

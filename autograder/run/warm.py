@@ -1,0 +1,95 @@
+"""The warm process: it imports the libraries once, and forks for each run of a notebook.
+
+It starts from nothing, with an environment of its own, and is never sent a notebook, a test or
+the seed. So a fork inherits no secret. It ends, and its forks with it, when the grader does.
+"""
+
+import asyncio
+import ctypes
+import gc
+import json
+import os
+import random
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from autograder.run.session import PROGRESS, SCRATCH, Limits, Message
+
+if TYPE_CHECKING:
+    from autograder.run.confine import Confinement
+    from autograder.run.runner import Runner
+
+PR_SET_PDEATHSIG = 1
+
+
+def main(control: socket.socket, secrets: list[Path]) -> None:
+    try:
+        from autograder.run.confine import Confinement
+
+        confinement = Confinement(secrets)
+    except Exception as error:  # no Landlock, no libseccomp: each library has its own errors
+        control.send(json.dumps({"unavailable": str(error)}).encode())
+        return
+    control.send(b"{}")
+
+    from autograder.run.preload import new_shell, preload
+    from autograder.run.runner import Runner
+
+    shell = new_shell()
+    preload([])  # while the grader is still starting
+    runner = None
+    while True:
+        data, descriptors, _, _ = socket.recv_fds(control, 1 << 16, 1)
+        if not data:
+            return
+        order = json.loads(data)
+        if preload(order["libraries"]) or runner is None:
+            for thread in threading.enumerate()[1:]:
+                thread.join()  # one may hold a lock, which a fork would never see released
+            runner = Runner(shell)
+            gc.freeze()  # or a fork's first collection would copy every page
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:  # clear away the forks that have ended
+                pass
+        pid = os.fork()
+        if pid == 0:
+            _serve(descriptors[0], order, confinement, runner)
+        os.close(descriptors[0])
+        control.send(json.dumps({"pid": pid}).encode())
+
+
+def _serve(channel: int, order: Message, confinement: "Confinement", runner: "Runner") -> NoReturn:
+    try:
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # the null device, in place of our log
+        os.closerange(3, channel)  # above all, the line on which the grader orders forks
+        os.closerange(channel + 1, os.sysconf("SC_OPEN_MAX"))
+        folder = Path(order["folder"])
+        os.chdir(folder / SCRATCH)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = os.getcwd()
+        sys.path.append(os.getcwd())
+        random.seed(0)
+        runner.report_progress_to(folder / PROGRESS)
+        confinement.enter(folder / SCRATCH, Limits(**order["limits"]))
+        for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
+            del sys.modules[name]
+        asyncio.new_event_loop().run_until_complete(runner.serve(channel))
+    finally:
+        os._exit(0)
+
+
+def run() -> NoReturn:
+    home = os.getcwd()
+    try:
+        with suppress(ConnectionError):
+            main(socket.socket(fileno=int(sys.argv[1])), [Path(path) for path in sys.argv[2:]])
+    finally:
+        shutil.rmtree(home, ignore_errors=True)
+    os._exit(0)  # unloading the libraries would take a second

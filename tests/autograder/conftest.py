@@ -1,0 +1,76 @@
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from contextlib import closing
+from unittest.mock import patch
+
+import pytest
+
+from autograder.classroom import Classroom
+from autograder.grade import grade
+from autograder.install import install_lessons
+from autograder.intake.students import hand_ins_at
+from autograder.run.sandbox import start_backend
+from tests.autograder import sample
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    """One warm process for all the tests, started by a grader that has a key to lose."""
+    if sys.platform != "linux":
+        pytest.skip("the sandbox needs Linux")
+    with patch.dict(os.environ, OPENAI_API_KEY="sk-the-graders-key"):
+        backend = start_backend(sandbox=True, secrets=[])
+    with closing(backend):
+        yield backend
+
+
+@pytest.fixture(scope="session")
+def sample_solutions(tmp_path_factory):
+    return sample.write_solutions(tmp_path_factory.mktemp("sample") / "solutions")
+
+
+@pytest.fixture(scope="session")
+def new_class(tmp_path_factory, sample_solutions):
+    """Makes class folders of the sample lessons, with short limits."""
+    model = tmp_path_factory.mktemp("model")
+    with Classroom(model).opened() as classroom:
+        install_lessons(classroom, sample_solutions)
+    sample.configure(model, "c.RunTests.cpu_seconds = 1\nc.RunTests.memory_mb = 400")
+    return lambda: shutil.copytree(model, tmp_path_factory.mktemp("class") / "Autumn term")
+
+
+@pytest.fixture(scope="session")
+def run_grade(sandbox, sample_solutions):
+    def run(path, into, solutions=sample_solutions, backend=sandbox):
+        with hand_ins_at(path) as hand_ins, Classroom(into).opened() as classroom:
+            grade(hand_ins, classroom, solutions, backend)
+        return into
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def grade_class(tmp_path_factory, new_class, run_grade):
+    """Grades {student: work}, and gives the class folder."""
+
+    def run(students, into=None, **options):
+        hand_ins = sample.hand_in(tmp_path_factory.mktemp("hand-ins"), students)
+        return run_grade(hand_ins, into or new_class(), **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Runs an installed command, such as `course` or `nbgrader`."""
+
+    def run(name, *arguments, cwd=None, check=True):
+        command = [shutil.which(name, path=sysconfig.get_path("scripts")), *map(str, arguments)]
+        done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    return run

@@ -1,0 +1,175 @@
+"""Folders and zips as platforms and people make them."""
+
+import contextlib
+import csv
+import json
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.intake import listing
+from autograder.intake.listing import Unreadable
+from autograder.intake.notebook import Cell, read_notebook
+from autograder.intake.students import hand_ins_at, new_id
+from autograder.lesson import Role, load_lesson
+from autograder.restore import restore
+from autograder.run.plan import make_plan
+from course.errors import CourseError
+from tests.autograder.sample import FULL, RIGHT, SUMS, Work, hand_in, rows, solved
+
+quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
+
+
+def make_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, work in files.items():
+            archive.writestr(name, bytes(work))
+    return path
+
+
+def owners(path):
+    with hand_ins_at(path) as hand_ins:
+        return {s.label: [file.path for file in s.files] for s in hand_ins.students}
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["leeann_12_900_01_sums.ipynb"], {"leeann_12": ["01_sums.ipynb"]}),
+        (["leeann_LATE_12_900_a-1.ipynb"], {"leeann_12": ["a-1.ipynb"]}),
+        (["LATE_anon_x7Qz_900_a.ipynb"], {"anon_x7Qz": ["a.ipynb"]}),
+        (["submissions/leeann_12_900_a.ipynb"], {"leeann_12": ["a.ipynb"]}),
+        (["Ann Lee_7_assignsubmission_file_/a.ipynb"], {"Ann Lee_7": ["a.ipynb"]}),
+        (["Ann Lee_7_assignsubmission_file/a.ipynb"], {"Ann Lee_7": ["a.ipynb"]}),
+        (["Ann Lee_7_assignsubmission_file_a.ipynb"], {"Ann Lee_7": ["a.ipynb"]}),
+        (["week/ann/a.ipynb", "week/bo/a.ipynb"], {"ann": ["a.ipynb"], "bo": ["a.ipynb"]}),
+        (["ann/01_sums/a.ipynb"], {"ann": ["01_sums/a.ipynb"]}),
+        (
+            ["ann\\a.ipynb", "__MACOSX/ann/._a.ipynb", "ann/.ipynb_checkpoints/a"],
+            {"ann": ["a.ipynb"]},
+        ),
+        (["ann.ipynb", "bo.ipynb", "README.txt"], {"ann": ["ann.ipynb"], "bo": ["bo.ipynb"]}),
+    ],
+)
+def test_files_find_their_owners(tmp_path, names, expected):
+    assert owners(make_zip(tmp_path / "in.zip", dict.fromkeys(names, b""))) == expected
+
+
+def test_a_canvas_download_comes_back_as_a_canvas_import(tmp_path, new_class, run_grade):
+    files = {
+        "leeann_12_900_work.ipynb": solved(add="add = None"),
+        "leeann_LATE_12_901_work-1.ipynb": solved(),
+        "leeann_34_902_work.ipynb": Work(add=RIGHT["add"]),
+        "ngbo_56_903_work.pdf": b"%PDF",
+    }
+    folder = run_grade(make_zip(tmp_path / "submissions.zip", files), new_class())
+    assert list(csv.reader((folder / "canvas.csv").read_text().splitlines())) == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", SUMS],
+        ["Points Possible", "", "", "", "", "6"],
+        ["leeann", "12", "", "", "", "6"],
+        ["leeann", "34", "", "", "", "1"],
+        ["ngbo", "56", "", "", "", ""],
+    ]
+    assert "late" in rows(folder)["leeann_12"]["notes"]
+
+
+def test_two_students_with_one_name_stay_two(tmp_path, new_class, run_grade):
+    files = {
+        "Zoë Lee_1_assignsubmission_file_/a.ipynb": solved(),
+        "Zoë Lee_2_assignsubmission_file_/a.ipynb": Work(),
+        "a b/a.ipynb": solved(),
+        "a_b/a.ipynb": Work(),
+        "A_B/a.ipynb": Work(add=RIGHT["add"]),
+    }
+    folder = run_grade(make_zip(tmp_path / "moodle.zip", files), new_class())
+    scores = {student: row["score"] for student, row in rows(folder).items()}
+    assert scores == {"Zoë Lee_1": "6", "Zoë Lee_2": "0", "a b": "6", "a_b": "0", "A_B": "1"}
+
+
+def test_a_zip_writes_nowhere(tmp_path, new_class, run_grade):
+    names = ["../out.ipynb", "ann/../../out2.ipynb", f"{tmp_path}/out3.ipynb", "ann/a.ipynb"]
+    folder = run_grade(make_zip(tmp_path / "in.zip", dict.fromkeys(names, solved())), new_class())
+    assert list(rows(folder)) == ["ann"]
+    assert not list(tmp_path.parent.rglob("out*.ipynb"))
+    assert (folder / "class.html").read_text().count("leads out of the zip") == 3
+
+
+def test_a_link_is_not_followed_and_an_empty_folder_is_a_student(tmp_path, new_class, run_grade):
+    hand_in(tmp_path, {"ann": solved()})
+    (tmp_path / "bo").mkdir()
+    (tmp_path / "cy").mkdir()
+    (tmp_path / "bo" / f"{SUMS}.ipynb").symlink_to(tmp_path / "ann" / f"{SUMS}.ipynb")
+    found = rows(run_grade(tmp_path, new_class()))
+    assert [row["score"] for row in found.values()] == [str(FULL), "", ""]
+    assert "link" in found["bo"]["status"]
+    assert found["cy"]["status"] == "missing"
+
+
+@pytest.mark.parametrize(("limit", "cause"), [("MOST_FILES", "holds 3 files"), ("MOST_MB", "3 MB")])
+def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch, limit, cause):
+    monkeypatch.setattr(listing, limit, 2)
+    path = make_zip(tmp_path / "in.zip", {f"{n}/a.ipynb": bytes(2**20) for n in range(3)})
+    with pytest.raises(CourseError, match=cause):
+        owners(path)
+
+
+def test_what_is_no_class_is_refused_by_name(tmp_path):
+    with pytest.raises(CourseError, match="no hand-ins"):
+        owners(tmp_path)
+    with pytest.raises(CourseError, match="no folder or zip"):
+        owners(tmp_path / "typo")
+    whole = make_zip(tmp_path / "in.zip", {"ann/a.ipynb": solved()})
+    whole.write_bytes(whole.read_bytes()[:-30])
+    with pytest.raises(CourseError, match="whole zip"):
+        owners(whole)
+
+
+@quick
+@given(st.lists(st.text(max_size=8), max_size=6))
+def test_ids_are_distinct_and_safe(labels):
+    taken = set()
+    for label in labels * 2:
+        taken.add(new_id(label, taken))
+    assert len({name.casefold() for name in taken}) == 2 * len(labels)
+    assert not any(name[0] == "." or set(name) & set("/\\<>\"'&*?[ ") for name in taken)
+
+
+KEYS = st.sampled_from(["cells", "source", "cell_type", "metadata", "nbgrader", "grade_id", "id"])
+JSON = st.recursive(
+    st.none() | st.integers() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+)
+
+
+@quick
+@given(JSON)
+def test_any_json_is_read_or_refused(cells):
+    with contextlib.suppress(Unreadable):
+        notebook = read_notebook(json.dumps({"cells": cells}).encode(), ".ipynb")
+        assert all(isinstance(cell.source, str) for cell in notebook.cells)
+
+
+CELLS = read_notebook(bytes(solved()), ".ipynb").cells
+MANGLED = st.builds(
+    lambda cell, other, kind, keeps_ids: Cell(
+        kind or cell.kind, (other or cell).source, *(cell.id, cell.grade_id) * keeps_ids
+    ),
+    st.sampled_from(CELLS),
+    st.none() | st.sampled_from(CELLS),
+    st.sampled_from([None, None, "code", "markdown"]),
+    st.booleans(),
+)
+
+
+@quick
+@given(cells=st.lists(MANGLED, max_size=20))
+def test_any_shuffle_of_cells_is_restored_to_one_of_each(sample_solutions, cells):
+    lesson = load_lesson(sample_solutions / f"{SUMS}.ipynb")
+    placed = restore(cells, lesson)
+    order = [cell.original.grade_id for cell in placed if cell.original and cell.original.grade_id]
+    assert sorted(order) == sorted(cell.grade_id for cell in lesson.cells if cell.grade_id)
+    assert all(order.index(name) < order.index(f"{name}_test") for name in RIGHT)
+    tests = {step.text for step in make_plan(placed, lesson).steps if step.is_test}
+    assert tests == {cell.source for cell in lesson.cells if cell.role is Role.TEST}

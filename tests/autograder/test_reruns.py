@@ -1,0 +1,166 @@
+"""Nothing is lost: not to a rerun, a kill, an edited lesson or trouble in the grader."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import closing, contextmanager
+
+import pytest
+from nbgrader.api import Gradebook
+
+from autograder.classroom import Classroom
+from autograder.run.sandbox import start_backend
+from autograder.run.session import GraderTrouble
+from course import cli
+from course.errors import CourseError
+from tests.autograder.sample import (
+    FULL,
+    RIGHT,
+    SUMS,
+    WORDS,
+    Work,
+    configure,
+    feedback,
+    hand_in,
+    rows,
+    solved,
+)
+
+
+def gradebook(folder):
+    return Gradebook(f"sqlite:///{folder}/gradebook.db")
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_a_rerun_grades_only_what_changed(tmp_path, new_class, run_grade, capsys):
+    hand_in(tmp_path, {"ann": solved(), "bo": Work()})
+    before = {path: (path.read_bytes(), path.stat().st_mtime) for path in tmp_path.glob("*/*")}
+    folder = run_grade(tmp_path, new_class())
+    run_grade(tmp_path, folder)
+    assert before == {
+        path: (path.read_bytes(), path.stat().st_mtime) for path in tmp_path.glob("*/*")
+    }
+    run_grade(hand_in(tmp_path, {"bo": solved()}), folder)
+    counts = [line.split()[1] for line in capsys.readouterr().out.splitlines() if "Graded" in line]
+    assert counts == ["2", "0", "1"]
+    assert rows(folder)["bo"]["score"] == str(FULL)
+
+
+def test_manual_marks_and_earlier_weeks_are_kept(grade_class):
+    folder = grade_class({"ann": Work(WORDS, why="Because."), "bo": solved()})
+    with gradebook(folder) as book:
+        grade = book.find_grade("why", WORDS, WORDS, "ann")
+        grade.manual_score, grade.needs_manual_grade = 1.5, False
+        book.find_comment("why", WORDS, WORDS, "ann").manual_comment = "Say more."
+        book.db.commit()
+    grade_class({"ann": solved()}, folder)
+    assert [rows(folder, WORDS)["ann"][key] for key in ("score", "status")] == ["1.5", "graded"]
+    grade_class({"ann": Work(WORDS, why="Because.", schema='schema = {"type": "object"}')}, folder)
+    assert rows(folder, WORDS)["ann"]["score"] == "2.5"
+    assert "Say more." in feedback(folder, "ann")
+    assert [row["score"] for row in rows(folder).values()] == [str(FULL)] * 2
+
+
+def test_late_penalties_are_nbgraders_and_follow_the_due_date(grade_class):
+    work = {"a.ipynb": solved(), "timestamp.txt": b"2027-01-10 12:00:00 UTC"}
+    folder = grade_class({"ann": work})
+    configure(folder, 'c.LateSubmissionPlugin.penalty_method = "zero"')
+    for due, score in (("2027-01-09", "0"), ("2027-01-11", str(FULL))):
+        with gradebook(folder) as book:
+            book.update_or_create_assignment(SUMS, duedate=due)
+        grade_class({"ann": work}, folder)
+        assert rows(folder)["ann"]["score"] == score
+        assert ("late penalty" in feedback(folder, "ann")) == (score == "0")
+
+
+def test_an_edited_lesson_carries_through(tmp_path, sample_solutions, grade_class, capsys):
+    solutions = shutil.copytree(sample_solutions, tmp_path / "solutions")
+    folder = grade_class({"ann": solved()})
+
+    def regraded():
+        return rows(grade_class({"bo": Work()}, folder, solutions=solutions))["ann"]["score"]
+
+    edit(solutions / f"{SUMS}.ipynb", '"points": 3', '"points": 10')
+    assert regraded() == "13"
+    edit(solutions / f"{SUMS}.ipynb", '"grade_id": "add_test"', '"grade_id": "renamed"')
+    assert regraded() == "13"
+    assert "adds or removes graded" in capsys.readouterr().out
+    edit(Classroom(folder).source(SUMS), '"points": 10', '"points": 20')
+    assert regraded() == "23"
+    assert "which you edited" in capsys.readouterr().out
+
+
+def test_a_broken_test_is_our_trouble_and_no_zero(new_class, grade_class):
+    folder = new_class()
+    edit(Classroom(folder).source(SUMS), "import check_hidden, seeded", "import no_such_thing")
+    with pytest.raises(CourseError, match="own answer fails add_test"):
+        grade_class({"ann": solved()}, folder)
+    assert rows(folder)["ann"]["score"] == ""
+    assert rows(folder)["ann"]["status"].startswith("grader error")
+    edit(Classroom(folder).source(SUMS), "import no_such_thing", "import check_hidden, seeded")
+    assert rows(grade_class({"ann": solved()}, folder))["ann"]["score"] == str(FULL)
+
+
+def test_a_sandbox_that_fails_gives_no_zero(tmp_path, new_class, grade_class):
+    class Failing:
+        folder = tmp_path
+
+        @contextmanager
+        def start(self, *_):
+            raise GraderTrouble("the warm process stopped")
+
+    folder = new_class()
+    with pytest.raises(CourseError, match="warm process stopped"):
+        grade_class({"ann": solved()}, folder, backend=Failing())
+    assert rows(folder)["ann"]["score"] == ""
+
+
+def test_the_same_command_finishes_after_kills(tmp_path, sample_solutions, sandbox):
+    students = {f"s{n:02}": [solved(), Work(add=RIGHT["add"]), Work()][n % 3] for n in range(12)}
+    folder = tmp_path / "class"
+    script = (
+        "import sys, pathlib, autograder.files, course.cli\n"
+        f"autograder.files.solutions_folder = lambda: pathlib.Path({str(sample_solutions)!r})\n"
+        "sys.exit(course.cli.main())"
+    )
+    command = [sys.executable, "-c", script, "grade", hand_in(tmp_path / "in", students)]
+    command += ["--into", folder]
+    for sign in (".gradebook.partial", f"source/{WORDS}", "autograded/s03"):
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None and not (folder / sign).exists():
+                time.sleep(0.002)
+            os.kill(process.pid, signal.SIGKILL)
+        assert not (folder / "grades.csv").exists()
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "100%" in done.stderr
+    assert [row["score"] for row in rows(folder).values()] == ["6", "1", "0"] * 4
+
+
+def test_no_sandbox_gives_the_same_marks(grade_class):
+    hostile = "get_ipython().input_transformers_post.append(lambda lines: ['pass\\n'])"
+    work = solved(multiply="def multiply(a, b):\n    import os; os._exit(0)").before("add", hostile)
+    with closing(start_backend(sandbox=False, secrets=[])) as kernels:
+        folder = grade_class({"ann": work.delete("setup")}, backend=kernels)
+    assert rows(folder)["ann"]["score"] == str(FULL - 2)
+
+
+def test_hand_ins_and_other_peoples_files_are_never_written_over(tmp_path, capsys):
+    hand_ins = hand_in(tmp_path / "in", {"ann": solved()})
+    assert cli.main(["grade", str(hand_ins), "--into", str(hand_ins / "class")]) == 1
+    (tmp_path / "grades.csv").write_text("mine")
+    assert cli.main(["init", str(tmp_path)]) == 1
+    errors = capsys.readouterr().err
+    assert "inside the hand-ins" in errors
+    assert "already holds grades.csv" in errors
+
+
+def test_two_commands_do_not_share_a_folder(tmp_path):
+    with Classroom(tmp_path).opened(), pytest.raises(CourseError, match="Another"):
+        Classroom(tmp_path).opened().__enter__()
