@@ -71,8 +71,8 @@ def report(folder: str | Path = ".", lessons: Path = NOTEBOOKS) -> str:
     done = [exercise for each in course.values() for exercise in each.having(State.DONE)]
     every = [exercise for each in course.values() for exercise in each.states]
     total = (
-        f"{len(done)} of {len(every)} exercises pass their checks, as last saved. They are worth "
-        f"{sum(each.points for each in done):g} of {sum(each.points for each in every):g} points."
+        f"{len(done)} of {len(every)} exercises pass their checks, as last saved: "
+        f"{_points(done):g} of the {_points(every):g} autograded points."
     )
     return "\n".join([*lines, "", total, _next_step(list(course.values()))])
 
@@ -151,6 +151,10 @@ def _answer(exercise: Exercise, cells: list[Cell], checks: list[Cell]) -> Cell |
         *(above for above, cell in pairwise(cells) if cell in checks),
     ]
     return next(iter(candidates), None)
+
+
+def _points(exercises: list[Exercise]) -> float:
+    return sum(exercise.points for exercise in exercises)
 
 
 def _summary(lesson: str, progress: Progress) -> str:

@@ -11,6 +11,7 @@ from autograder.address import (
 )
 from autograder.build import build
 from course.errors import CourseError
+from tests.delivery.kernels import code_of
 from tests.delivery.samples import ROOT
 
 URL = "https://github.com/school/tools"
@@ -76,7 +77,7 @@ def test_what_is_no_public_address_is_refused_and_not_repeated(url):
 def test_this_repository_agrees_with_its_stored_address():
     address, sources = stored_address(ROOT), sorted(ROOT.glob("solutions/*.ipynb"))
     index, *lessons = (nbformat.read(path, 4) for path in sources)
-    assert {lesson.cells[0].source for lesson in lessons} == {set_up_cell(address)}
+    assert {code_of(lesson)[0] for lesson in lessons} == {set_up_cell(address)}
     for text in ("".join(c.source for c in index.cells), (ROOT / "README.md").read_text("utf-8")):
         assert LINKS_START in text
         assert with_links(text, address, [path.name for path in sources]) == text

@@ -12,13 +12,14 @@ from jupyter_client import BlockingKernelClient
 
 from course.start import INDEX
 from tests.delivery.environments import install, new_environment, run, started
-from tests.delivery.kernels import LESSONS, run_lesson
+from tests.delivery.kernels import code_of, execute
 from tests.delivery.samples import ROOT, copy_checkout
+from tests.lessons.running import LESSONS, read
 
 pytestmark = [pytest.mark.install, pytest.mark.model, pytest.mark.browser]
 
 MEMORY_MB = 1600  # of Binder's 2 GB
-HEAVIEST = LESSONS[-5:-3] + LESSONS[-2:]  # they load anthropic, pydantic-ai and mcp
+HEAVIEST = ["09_other_dialects", "10_pydantic_ai", "12_mcp_in_practice", "13_capstone"]
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +59,7 @@ def test_a_session_opens_on_the_index_with_no_answers_in_sight(image, page):
         page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
         assert page.locator(".lm-DockPanel-tabBar .lm-mod-current").inner_text() == INDEX
         listed = page.locator(".jp-DirListing-itemText").all_inner_texts()
-        assert listed == [INDEX, *(lesson.name for lesson in LESSONS)]
+        assert listed == [INDEX, *(f"{lesson}.ipynb" for lesson in LESSONS)]
         assert "nbgrader" not in page.locator(".lm-MenuBar").inner_text().lower()
 
 
@@ -76,7 +77,8 @@ def test_four_finished_lessons_fit_in_memory(image):
             kernel.start_channels()
             open_kernels.callback(kernel.stop_channels)
             kernel.wait_for_ready(timeout=120)
-            run_lesson(kernel, lesson)
+            for source in code_of(read(lesson)):
+                execute(kernel, source)
         processes = set(psutil.Process().children(recursive=True)) - others
         assert sum("course.model.server" in each.cmdline() for each in processes) == 1
         # The proportional size counts a page that several processes share once.

@@ -11,7 +11,9 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     *usage, modules = run(sys.executable, "-c", script).splitlines()
     words = " ".join(usage).split()
     assert {"start", "status", "build", "init", "grade", "release", "address"} <= set(words)
-    assert not {"nbgrader", "nbformat", "openai", "IPython", "jupyter_server"} & set(modules.split())
+    assert not {"nbgrader", "nbformat", "openai", "IPython", "jupyter_server"} & set(
+        modules.split()
+    )
 
 
 def test_without_instructor_commands_the_student_has_two(monkeypatch, capsys):

@@ -5,34 +5,29 @@ It has neither Colab's front end nor its `google.colab` package, of which the up
 
 import json
 import os
-from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
 import pytest
-from jupyter_client import KernelManager
-from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import run_kernel
 
 from autograder.address import Address, set_up_cell
 from autograder.release import release
-from course.status import exercises_of
 from tests.delivery.environments import install, new_environment, run
-from tests.delivery.kernels import LESSONS, execute, printed, run_lesson
+from tests.delivery.kernels import code_of, execute
 from tests.delivery.samples import ROOT, publish
+from tests.lessons.running import LESSONS, exercises, run_in_kernel
 
 pytestmark = [pytest.mark.install, pytest.mark.model]
 
 PINS = Path(__file__).with_name("colab-pins.txt")
 HELD = {"ipython", "ipykernel", "ipywidgets", "tornado", "opentelemetry-api", "pydantic", "numpy"}
 GOOGLE_COLAB = """
-import os, shutil, sys, types
+import os, shutil
 
-def upload():
-    return {{os.path.basename(shutil.copy({wheel!r}, ".")): b""}}
-
-sys.modules["google"] = types.ModuleType("google")
-sys.modules["google.colab"] = types.ModuleType("google.colab")
-sys.modules["google.colab"].files = types.SimpleNamespace(upload=upload)
+class files:
+    def upload():
+        return {{os.path.basename(shutil.copy({wheel!r}, ".")): b""}}
 """
 LOADED_PACKAGES = """
 import importlib.metadata, json, sys
@@ -41,71 +36,75 @@ print(json.dumps([owner for module in list(sys.modules) for owner in owners.get(
 """
 
 
-def new_runtime(folder):
-    programs = new_environment(folder, "3.13")
-    install(programs, "--no-deps", "-r", PINS)
-    return programs
+class Runtime:
+    """An environment, and a kernel that has loaded `google.colab` and has no real stderr."""
 
+    def __init__(self, folder, wheel=None):
+        self.folder, self.programs = folder, new_environment(folder / "environment", "3.13")
+        install(self.programs, "--no-deps", "-r", PINS)
+        (folder / "site/google").mkdir(parents=True)
+        (folder / "site/google/colab.py").write_text(GOOGLE_COLAB.format(wheel=str(wheel)))
+        kernel = {
+            "display_name": "Colab replica",
+            "language": "python",
+            "argv": [
+                str(self.programs / "python"),
+                *("-m", "ipykernel", "-f", "{connection_file}"),
+                "--IPKernelApp.capture_fd_output=False",
+                "--IPKernelApp.exec_lines=__import__('google.colab');",
+            ],
+            "env": {
+                "PATH": f"{self.programs}{os.pathsep}${{PATH}}",
+                "PYTHONPATH": str(folder / "site"),
+            },
+        }
+        (folder / "kernels/colab").mkdir(parents=True)
+        (folder / "kernels/colab/kernel.json").write_text(json.dumps(kernel))
 
-@contextmanager
-def colab(programs, folder, wheel=None):
-    """A kernel as Colab's: `google.colab` is loaded, and its streams have no file behind them."""
-    manager = KernelManager()
-    launch = ["-m", "ipykernel", "--IPKernelApp.capture_fd_output=False", "-f", "{connection_file}"]
-    manager._kernel_spec = KernelSpec(argv=[str(programs / "python"), *launch])
-    manager.start_kernel(cwd=folder, env=os.environ | {"PATH": f"{programs}:{os.environ['PATH']}"})
-    kernel = manager.blocking_client()
-    try:
-        kernel.start_channels()
-        kernel.wait_for_ready()
-        execute(kernel, f"exec({GOOGLE_COLAB.format(wheel=str(wheel))!r}, {{}})")
-        yield kernel
-    finally:
-        kernel.stop_channels()
-        manager.shutdown_kernel()
+    def versions(self):
+        listed = json.loads(run(self.programs / "python", "-m", "pip", "list", "--format=json"))
+        return {each["name"]: each["version"] for each in listed}
 
-
-def versions(programs):
-    listed = json.loads(run(programs / "python", "-m", "pip", "list", "--format=json"))
-    return {each["name"]: each["version"] for each in listed}
-
-
-def set_up(programs, folder, cell, wheel=None):
-    """Run a first cell, and show that the same kernel can go on with no restart."""
-    before = versions(programs)
-    with colab(programs, folder, wheel) as kernel:
-        loaded = set(json.loads(printed(execute(kernel, LOADED_PACKAGES))))
-        said = printed(execute(kernel, cell))
-        assert "ERROR" not in said, said
-        after = versions(programs)
+    def set_up(self, cell):
+        """Run a first cell, and show that the same kernel can go on with no restart."""
+        before = self.versions()
+        (content := self.folder / "content").mkdir()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("JUPYTER_PATH", str(self.folder))
+            with run_kernel(kernel_name="colab", cwd=content) as kernel:
+                loaded = set(json.loads(execute(kernel, LOADED_PACKAGES)))
+                said = execute(kernel, cell)
+                assert "ERROR" not in said, said
+                execute(kernel, "import course, mcp, pydantic_ai; course.connect()")
+                assert execute(kernel, cell) == "", "a second run has nothing to do"
+        after = self.versions()
         changed = {name for name in before if after[name] != before[name]}
-        assert loaded & HELD and not changed & (HELD | loaded)
+        print("Upgraded:", *sorted(changed))
+        assert "ipykernel" in loaded and not changed & (HELD | loaded)
         assert not {"nbgrader", "jupyterlab", "torch"} & after.keys()
-        execute(kernel, "import course, mcp, pydantic_ai; course.connect()")
-        assert printed(execute(kernel, cell)) == "", "a second run has nothing to do"
 
 
 @pytest.fixture(scope="module")
 def runtime(tmp_path_factory, wheel):
-    programs = new_runtime(tmp_path_factory.mktemp("colab") / "environment")
-    set_up(programs, tmp_path_factory.mktemp("content"), set_up_cell(None), wheel)
-    return programs
+    runtime = Runtime(tmp_path_factory.mktemp("colab"), wheel)
+    runtime.set_up(set_up_cell(None))
+    return runtime
 
 
 def test_a_published_edition_installs_from_its_address(tmp_path):
     edition = tmp_path / "edition"
     release(ROOT, edition, Address.parse(edition.as_uri()))
     publish(edition)
-    first_cell = nbformat.read(edition / "notebooks" / LESSONS[0].name, 4).cells[0].source
-    set_up(new_runtime(tmp_path / "environment"), tmp_path, first_cell)
+    lesson = nbformat.read(edition / f"notebooks/{LESSONS[0]}.ipynb", 4)
+    Runtime(tmp_path).set_up(code_of(lesson)[0])
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_a_solution_runs_alone_in_an_empty_folder(runtime, lesson, tmp_path):
-    with colab(runtime, tmp_path) as kernel:
-        sent = run_lesson(kernel, lesson)
-    for exercise in exercises_of(lesson):
-        assert f"✓ {exercise.name} " in printed(sent)
-    shown = [each["content"]["data"] for each in sent if "data" in each["content"]]
-    assert any("application/vnd.jupyter.widget-view+json" in data for data in shown)
-    assert printed(sent, "stderr") == ""
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_solution_runs_alone_in_an_empty_folder(runtime, lesson, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_PATH", str(runtime.folder))
+    notebook = run_in_kernel(lesson, tmp_path, kernel_name="colab")
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    printed = "".join(output.get("text", "") for output in outputs)
+    assert all(f"✓ {name} " in printed for name in exercises(lesson))
+    assert any("application/vnd.jupyter.widget-view+json" in o.get("data", {}) for o in outputs)
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []

@@ -56,7 +56,7 @@ def test_run_all_on_an_untouched_lesson_is_not_started(student):
         "01_doubling  0/2  not started",
         "02_again     0/2  not started",
         "",
-        "0 of 4 exercises pass their checks, as last saved. They are worth 0 of 6 points.",
+        "0 of 4 exercises pass their checks, as last saved: 0 of the 6 autograded points.",
         "Next: double, in 01_doubling.ipynb.",
     ]
 
@@ -74,7 +74,9 @@ def test_an_exercise_from_first_try_to_done(student):
     student.solve("double")
     student.solve("double_all")
     assert "2/2  done" in student.status()
-    assert student.status().endswith("3 of 6 points.\nNext: double, in 02_again.ipynb.")
+    assert student.status().endswith(
+        "3 of the 6 autograded points.\nNext: double, in 02_again.ipynb."
+    )
 
 
 @pytest.mark.parametrize("outputs", [[passed("double_all")], [passed("double"), FAILED]])
@@ -147,6 +149,6 @@ def test_every_real_test_cell_belongs_to_an_exercise():
     lessons = sorted(NOTEBOOKS.glob("*.ipynb"))[1:]
     assert lessons
     for lesson in lessons:
-        cells = json.loads(lesson.read_bytes())["cells"]
+        cells = [c for c in json.loads(lesson.read_bytes())["cells"] if c["cell_type"] == "code"]
         points = sum(cell["metadata"].get("nbgrader", {}).get("points", 0) for cell in cells)
         assert sum(exercise.points for exercise in exercises_of(lesson)) == points > 0
