@@ -1,15 +1,20 @@
-"""What a lesson imports: `course.connect()` gives a real client, `course.MODEL` the name to pass."""
+"""What a lesson imports. `course.connect()` gives a real client, for the model `course.MODEL`."""
 
 import os
+import sys
 
+from course.download import download
 from course.model.clients import connect, connect_anthropic, connect_async
 from course.model.settings import choose_model
 
-__all__ = ["connect", "connect_anthropic", "connect_async"]
+__all__ = ["connect", "connect_anthropic", "connect_async", "download"]
 
 # pydantic-ai would otherwise print a banner into a cell and look online for a newer version.
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
+# jsonschema spends over a second building this optional IRI grammar, which no lesson uses.
+if "ipykernel" in sys.modules:
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def __getattr__(name: str) -> str:

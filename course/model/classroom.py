@@ -34,7 +34,7 @@ class LocalModel:
             yield from _pieces(map(json.loads, lines), request.parallel and not request.forced_tool)
 
     def _translate(self, request: Request) -> Json:
-        body = as_chat(request.conversation) | GREEDY | request.sampling
+        body: Json = as_chat(request.conversation) | GREEDY | request.sampling
         body |= {"stream": True, "timings_per_token": True, "parallel_tool_calls": True}
         body["max_tokens"] = request.max_tokens or DEFAULT_MAX_TOKENS
         if request.tool_choice == "none":
@@ -93,7 +93,8 @@ def next_tokens(prompt: str, count: int = 8) -> list[tuple[str, float]]:
 
 
 def _pieces(chunks: Iterable[Json], several_calls: bool) -> Iterator[Piece]:
-    called, finish, counts = False, None, {}
+    called, finish = False, None
+    counts: Json = {}
     for chunk in chunks:
         if "error" in chunk:
             raise _trouble(chunk["error"])
@@ -121,7 +122,8 @@ def _trouble(error: Json) -> Exception:
     if error.get("type") == "exceed_context_size_error":
         return Refused(
             f"This conversation is {error['n_prompt_tokens']} tokens long, and the model's context "
-            f"holds {error['n_ctx']}. Start a new conversation, or send fewer tools or shorter results."
+            f"holds {error['n_ctx']}. Start a new conversation, or send fewer tools or shorter "
+            "results."
         )
     kind = Refused if error.get("code") == 400 else CourseError
     return kind(f"llama.cpp could not answer: {error.get('message')}")

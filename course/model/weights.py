@@ -42,11 +42,11 @@ def model_file(choice: Classroom | Gguf) -> Path:
         message = "Getting the classroom model ready. This happens once, and downloads 724 MB…"
         with working(message), FileLock(cache_folder() / "prepare.lock"):
             if not prepared.exists():  # another kernel may have done it while we waited
-                _prepare(_base_weights(choice.weights), adapter, prepared)
+                _prepare(base_weights(choice.weights), adapter, prepared)
     return prepared
 
 
-def _base_weights(folder: Path | None) -> Path:
+def base_weights(folder: Path | None) -> Path:
     if folder:
         path = folder / BASE_FILE
         if not path.is_file():
@@ -94,7 +94,13 @@ def _sha256(path: Path, modified: int) -> str:
 def _prepare(base: Path, adapter: Path, prepared: Path) -> None:
     # A process of its own gives the memory back, and the rename makes it all or nothing.
     unfinished = prepared.with_suffix(".part")
-    command = [sys.executable, "-P", "-m", "course.model.convert", base, adapter, unfinished]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "course.model.convert",
+        *map(str, (base, adapter, unfinished)),
+    ]
     outcome = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if outcome.returncode:
         unfinished.unlink(missing_ok=True)

@@ -44,7 +44,8 @@ class Reader(ABC):
     def read(self, messages: Any, tools: Any = None, system: Any = None) -> Conversation:
         if system:
             self.add(Turn("system", self.text(system)))
-        for self.index, message in enumerate(self.listed(messages, "messages")):
+        for index, message in enumerate(self.listed(messages, "messages")):
+            self.index = index
             if isinstance(message, dict):
                 self.read_message(message)
             else:

@@ -1,0 +1,122 @@
+"""Checks for lesson 1, calculator functions."""
+
+from typing import Any
+
+from course.checks.core import exercise
+from course.checks.mistakes import builtins_used
+from course.checks.trial import Trial, attempt
+from course.checks.values import error_text, show
+
+
+def _expect_result(trial: Trial, expected: float, advice: str) -> None:
+    value, wanted = trial.returned(), show({"result": expected})
+    trial.require(
+        isinstance(value, dict),
+        "it did not return a dict.",
+        'Put the number in one: {"result": ...}.',
+        wanted,
+    )
+    trial.require(
+        not error_text(value), "it gave an error for a sum that has an answer.", advice, wanted
+    )
+    trial.require(
+        list(value) == ["result"],
+        'the dict should have one key, "result".',
+        "Look at the key's spelling.",
+        wanted,
+    )
+    trial.require(
+        not isinstance(value["result"], str),
+        "the result is a string.",
+        "Leave it as a number.",
+        wanted,
+    )
+    trial.expect({"result": expected}, "the result is the wrong number.", advice)
+
+
+@exercise(
+    cases=[(7, 8, 15), (-2, 2, 0), (0.5, 0.25, 0.75)],
+    hints=[
+        "What should add(7, 8) give back: a number, or a dict with a number in it?",
+        'A dict is written {"key": value}, and the value can be any expression, such as a sum.',
+    ],
+)
+def judge_add(add: Any, a: float, b: float, expected: float) -> None:
+    _expect_result(attempt(add, a, b), expected, "Is it worked out from both a and b, with +?")
+
+
+@exercise(
+    cases=[(15, 7, 105), (487, 356, 173372), (-1.5, 3, -4.5)],
+    hints=[
+        "What would you change in add?",
+        "Python multiplies with one star. Two stars raise to a power.",
+    ],
+)
+def judge_multiply(multiply: Any, a: float, b: float, expected: float) -> None:
+    _expect_result(
+        attempt(multiply, a, b), expected, "Is it worked out from both a and b, with a single *?"
+    )
+
+
+@exercise(
+    cases=[(12, 4, 3), (7, 2, 3.5), (0, 5, 0), (1, 0, None)],
+    hints=[
+        "Which of the two numbers must not be zero?",
+        'Test for that first and return {"error": "..."} straight away. The rest is like add.',
+    ],
+)
+def judge_divide(divide: Any, a: float, b: float, expected: float | None) -> None:
+    trial = attempt(divide, a, b)
+    if expected is None:
+        trial.expect_error(
+            "dividing by zero should come back as an error dict.",
+            "An exception stops your program, and the model never hears of it. Return the bad "
+            "news.",
+        )
+    else:
+        _expect_result(
+            trial, expected, "It is a / b with a single slash, and only b must not be zero."
+        )
+
+
+@exercise(
+    cases=[
+        ("2 + 3 * 4", 14),
+        ("(1 + 2) / 4", 0.75),
+        ("-5 - 2", -7),
+        ("1 / 0", None),
+        ("2 +", None),
+        ("len('abc')", None),
+        ("2 ** 3", None),
+        ("'a' * 3", None),
+    ],
+    hints=[
+        "evaluate(node) meets three kinds of node that it should accept. What is the value of "
+        "each, given the values of its children?",
+        "For an ast.BinOp, look up type(node.op) in OPERATORS, and apply it to "
+        "evaluate(node.left) and evaluate(node.right). A Constant can hold a string too, so test "
+        "its value's type.",
+        "End evaluate with raise ValueError(...) for every other node. In calculate, wrap the "
+        "parsing and evaluating in try, and catch SyntaxError, ValueError and ZeroDivisionError.",
+    ],
+)
+def judge_calculate(calculate: Any, expression: str, expected: float | None) -> None:
+    Trial(calculate, "reading your function").require(
+        not builtins_used(calculate) & {"eval", "exec"},
+        "it uses eval or exec.",
+        "They run whatever Python the model writes. Walk the tree, and accept only what you know.",
+    )
+    trial = attempt(calculate, expression)
+    if expected is None:
+        trial.expect_error(
+            "an expression that is broken or not allowed should come back as an error dict.",
+            "Allow only numbers, + - * / and a leading minus. Catch what parsing and dividing "
+            "can raise.",
+        )
+    else:
+        _expect_result(
+            trial,
+            expected,
+            "Do you handle all four operators, decimals and a leading minus, with left before "
+            "right?",
+        )

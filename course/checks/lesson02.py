@@ -1,0 +1,225 @@
+"""Checks for lesson 2, JSON schemas."""
+
+from typing import Any
+
+from course.checks.core import exercise
+from course.checks.loops import definition
+from course.checks.schemas import judge_verdict, object_of, valid_tool
+from course.checks.trial import Trial, attempt
+from course.checks.values import dig, same, show
+from course.model.conversation import Json, Tool
+
+ADVICE = {
+    "number": 'a and b may be any numbers, decimals too, and nothing else. Is each type "number"?',
+    "both": 'A division needs both numbers. Are both names in "required"?',
+    "region": 'region is one of exactly three strings. Does its "enum" list all three?',
+    "required": 'Only region is required. What is in "required"?',
+    "products": 'products is an array of any strings. What is in its "items"?',
+    "limit": 'limit is an "integer" with a "minimum" of 1 and a "maximum" of 100.',
+}
+
+
+def _described_tool(trial: Trial, answer: Any, name: str, parameters: set[str]) -> Tool:
+    tool = valid_tool(trial, answer)
+    trial.require(
+        tool.name == name,
+        "the tool has the wrong name.",
+        "The name is how your code will find the function.",
+        name,
+    )
+    trial.require(
+        len(tool.description.split()) >= 2,
+        "the tool has no real description.",
+        "Say in a sentence what it does.",
+    )
+    properties = tool.parameters.get("properties", {})
+    trial.require(
+        set(properties) == parameters,
+        "the parameters are not the ones asked for.",
+        'Each is a key of "properties".',
+        ", ".join(sorted(parameters)),
+    )
+    trial.require(
+        all(
+            isinstance(text := dig(part, "description"), str) and text.strip()
+            for part in properties.values()
+        ),
+        "a parameter has no description.",
+        'Give each one a "description": it is all that the model knows about it.',
+    )
+    return tool
+
+
+@exercise(
+    cases=[
+        ({"a": 7, "b": 2}, True, "number"),
+        ({"a": 0.5, "b": 0.1}, True, "number"),
+        ({"a": "7", "b": 2}, False, "number"),
+        ({"a": 7, "b": "2"}, False, "number"),
+        ({"a": 7}, False, "both"),
+        ({"b": 2}, False, "both"),
+    ],
+    hints=[
+        "Put it beside multiply_tool. Which parts differ between multiplying and dividing?",
+        'Types are JSON\'s words, in quotes. "required" is a list of parameter names, also in '
+        "quotes.",
+    ],
+)
+def judge_divide_tool(answer: Any, arguments: Json, accepted: bool, topic: str) -> None:
+    trial = Trial(answer, "your definition")
+    tool = _described_tool(trial, answer, "divide", {"a", "b"})
+    judge_verdict(trial, tool.parameters, arguments, accepted, ADVICE[topic])
+
+
+@exercise(
+    cases=[
+        ({"region": "EMEA"}, True, "required"),
+        ({}, False, "required"),
+        ({"region": "Europe"}, False, "region"),
+        ({"region": "APAC", "products": ["desk lamp"]}, True, "products"),
+        ({"region": "EMEA", "products": "desk lamp"}, False, "products"),
+        ({"region": "EMEA", "products": [3]}, False, "products"),
+        ({"region": "AMER", "limit": 100}, True, "limit"),
+        ({"region": "EMEA", "limit": 1}, True, "limit"),
+        ({"region": "EMEA", "limit": 0}, False, "limit"),
+        ({"region": "EMEA", "limit": 101}, False, "limit"),
+        ({"region": "EMEA", "limit": 2.5}, False, "limit"),
+    ],
+    hints=[
+        "Start from a copy of multiply_tool. Which keyword in the table above expresses each rule?",
+        'region needs "enum"; products needs "items"; limit needs "minimum", "maximum" and '
+        '"default".',
+        'A list of numbers would be {"type": "array", "items": {"type": "number"}, '
+        '"description": "..."}.',
+    ],
+)
+def judge_orders_tool(answer: Any, arguments: Json, accepted: bool, topic: str) -> None:
+    trial = Trial(answer, "your definition")
+    tool = _described_tool(trial, answer, "find_orders", {"region", "products", "limit"})
+    default = dig(tool.parameters, "properties", "limit", "default")
+    trial.require(
+        same(default, 10),
+        "limit does not state its default.",
+        'Add a "default" of 10 to its schema.',
+    )
+    judge_verdict(trial, tool.parameters, arguments, accepted, ADVICE[topic])
+
+
+BOOKING = object_of(
+    "room seats", room={"enum": ["Birch", "Oak"]}, seats={"type": "integer", "minimum": 1}
+)
+
+
+@exercise(
+    cases=[
+        (BOOKING, {"room": "Oak", "seats": 4}, []),
+        (BOOKING, {"room": "Oak"}, ["seats"]),
+        (BOOKING, {"room": "Oak", "seats": "four"}, ["seats"]),
+        (BOOKING, {"room": "Elm", "seats": 0}, ["room", "seats"]),
+    ],
+    hints=[
+        "Which part of a definition is the schema? The validator wants only that part.",
+        "validator.iter_errors(arguments) gives every problem, and none when all is well.",
+        "error.message alone may not say which parameter it means. error.json_path does.",
+    ],
+)
+def judge_argument_problems(
+    argument_problems: Any, schema: Json, arguments: Json, at_fault: list[str]
+) -> None:
+    trial = attempt(
+        argument_problems,
+        definition("book", schema),
+        arguments,
+        shown=f"the arguments {show(arguments)}",
+    )
+    trial.evidence["On the schema"] = show(schema)
+    trial.finished(advice="Problems should be returned, not raised: use iter_errors.")
+    problems = trial.returned()
+    trial.require(
+        isinstance(problems, list) and all(type(each) is str for each in problems),
+        "it should return a list of strings.",
+        "Turn each error into a sentence.",
+    )
+    trial.require(
+        at_fault or not problems,
+        "it complains about good arguments.",
+        "With nothing wrong, return an empty list.",
+        "[]",
+    )
+    trial.require(
+        problems or not at_fault,
+        "it finds nothing wrong with bad arguments.",
+        'Is the validator given the schema under "parameters", not the whole definition?',
+    )
+    trial.require(
+        len(problems) == len(at_fault),
+        "there should be one string for each problem.",
+        "Does it stop at the first error?",
+        f"{len(at_fault)} strings",
+    )
+    trial.require(
+        all(any(name in problem for problem in problems) for name in at_fault),
+        "a problem does not name its parameter.",
+        "Put error.json_path in front of error.message.",
+        f"mention of {' and '.join(at_fault)}",
+    )
+
+
+def book_room(room: str, seats: int, projector: bool = False) -> None:
+    """Book a meeting room."""
+
+
+def convert(amount: float, currency: str = "EUR", digits: int = 0) -> None:
+    """Convert US dollars to another currency."""
+
+
+@exercise(
+    cases=[
+        (
+            book_room,
+            {"room": "string", "seats": "integer", "projector": "boolean"},
+            ["room", "seats"],
+        ),
+        (convert, {"amount": "number", "currency": "string", "digits": "integer"}, ["amount"]),
+    ],
+    hints=[
+        "A definition needs a name, a description and parameters. Which line of the cell above "
+        "gives you each?",
+        "Loop over inspect.signature(function).parameters.items(), filling a dict of properties "
+        "and a list of required names.",
+        "A parameter is required when parameter.default is inspect.Parameter.empty. A default of "
+        "0 or False is still a default.",
+    ],
+)
+def judge_definition_from(
+    definition_from: Any, function: Any, types: dict[str, str], required: list[str]
+) -> None:
+    trial = attempt(definition_from, function)
+    tool = valid_tool(trial, trial.returned())
+    trial.require(
+        tool.name == function.__name__,
+        "the name is not the function's.",
+        "Read it from function.__name__.",
+        function.__name__,
+    )
+    trial.require(
+        tool.description.strip() == function.__doc__,
+        "the description is not the docstring.",
+        "Read it with inspect.getdoc.",
+        function.__doc__,
+    )
+    found = {
+        name: dig(part, "type") for name, part in tool.parameters.get("properties", {}).items()
+    }
+    trial.require(
+        same(found, types),
+        "the parameters' types do not match the hints.",
+        "Look up each parameter's annotation in JSON_TYPES.",
+        show(types),
+    )
+    trial.require(
+        same(sorted(tool.parameters.get("required", [])), sorted(required)),
+        "the wrong parameters are required.",
+        "Required means it has no default at all. False, 0 and None are defaults too.",
+        show(required),
+    )

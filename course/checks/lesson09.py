@@ -1,0 +1,235 @@
+"""Checks for lesson 9, other dialects."""
+
+import json
+from typing import Any
+
+from course.checks.core import exercise
+from course.checks.loops import Stage, definition, judge_content, stand_in
+from course.checks.mistakes import STILL_A_STRING
+from course.checks.schemas import judge_verdict, object_of, valid_tool
+from course.checks.trial import attempt, attempt_on_copy, recording
+from course.checks.values import dig, same, show
+from course.model.conversation import Json, Tool
+from course.model.dialects.messages import MessagesReader
+from course.model.rulebook import tool_faults
+from course.model.scripted import Ask, ask
+
+
+@exercise(
+    cases=[
+        ("add", "Add two numbers.", object_of("a b", a="number", b="number")),
+        ("today", "Get the date.", object_of()),
+    ],
+    hints=[
+        "Which three things does every definition hold, and where does OpenAI's keep them?",
+        'They are under definition["function"]. One of the three keys changes its name.',
+    ],
+)
+def judge_to_anthropic(to_anthropic: Any, name: str, description: str, schema: Json) -> None:
+    trial = attempt_on_copy(to_anthropic, definition(name, schema, description))
+    valid_tool(trial, trial.value, MessagesReader)
+    trial.expect(
+        {"name": name, "description": description, "input_schema": schema},
+        "the name, description and schema were not carried over as they are.",
+        "Copy those three, and nothing else.",
+    )
+
+
+FLAT = object_of("region", region="string", limit="integer")
+NESTED = object_of(
+    "items",
+    items={
+        "type": "array",
+        "items": object_of(
+            "product", product="string", colour={"type": "string", "enum": ["oak", "black"]}
+        ),
+    },
+    address=object_of("city", city="string"),
+)
+
+
+@exercise(
+    cases=[
+        (FLAT, {"region": "EMEA", "limit": 5}, True),
+        (FLAT, {"region": "EMEA", "limit": None}, True),
+        (FLAT, {"region": None, "limit": 5}, False),
+        (FLAT, {"region": "EMEA", "limit": "five"}, False),
+        (NESTED, {"items": [{"product": "lamp", "colour": None}], "address": None}, True),
+    ],
+    hints=[
+        "A schema holds schemas, under properties and under items. Can make_strict call itself "
+        "on those?",
+        "For an object: make each property strict, wrap those that were not required in "
+        '{"anyOf": [..., {"type": "null"}]}, then set required and additionalProperties.',
+        "Start with schema = dict(schema) and build a new properties dict, so that the original "
+        "stays as it was.",
+    ],
+)
+def judge_make_strict(make_strict: Any, schema: Json, arguments: Json, accepted: bool) -> None:
+    trial = attempt_on_copy(make_strict, schema)
+    strict = valid_tool(trial, definition("tool", trial.value)).parameters
+    trial.require(
+        strict.get("properties", {}).keys() == schema["properties"].keys(),
+        "the properties are no longer the same ones.",
+        "Keep every property, optional ones too.",
+    )
+    for why in tool_faults(Tool("tool", "", strict, strict=True)):
+        trial.evidence["The API said"] = f"400: {why}"
+        trial.fail(
+            "an API would refuse this as a strict schema.",
+            "Every object, at any depth and inside arrays, needs additionalProperties false and "
+            "all its properties required.",
+        )
+    judge_verdict(
+        trial,
+        strict,
+        arguments,
+        accepted,
+        "What was optional, and only that, must now also accept null. An enum rejects null "
+        "unless it is listed or you use anyOf.",
+    )
+
+
+EMEA = ask("sales_total", region="EMEA", month="2026-11")
+APAC = ask("sales_total", region="APAC", month="2026-11")
+
+
+def _fails(reason: str) -> None:
+    raise LookupError(reason)
+
+
+@exercise(
+    cases=[
+        ([EMEA, "EMEA sold $32,210."], 5),
+        ([["Let me look.", EMEA, APAC], "Here are both."], 5),
+        ([ask("broken", reason="No such month"), EMEA, "Done."], 5),
+        ([EMEA], 2),
+    ],
+    hints=[
+        "It is lesson 3's loop. What replaces tool_calls, the tool role and json.loads?",
+        'Append {"role": "assistant", "content": response.content}. If stop_reason is not '
+        '"tool_use", return the text of the text blocks.',
+        'Otherwise build one tool_result block for each block whose type is "tool_use", and '
+        "append them all as the content of one user message.",
+    ],
+)
+def judge_run_anthropic_agent(
+    run: Any, replies: list[Any], max_steps: int, first_id: int = 1
+) -> None:
+    stage = Stage(replies, first_id)
+    stage.functions["broken"] = recording("broken", stage.ran, _fails)
+    tools = [
+        {"name": name, "description": f"Runs {name}.", "input_schema": object_of()}
+        for name in stage.names
+    ]
+    trial = attempt(
+        run,
+        stage.model.connect_anthropic(),
+        stage.messages,
+        tools,
+        stage.functions,
+        max_steps=max_steps,
+        shown=f"run_anthropic_agent on a scripted model, with max_steps={max_steps}",
+    )
+    stage.judge_exchange(trial)
+    if isinstance(trial.error, LookupError) and "broken" in dict(stage.ran):
+        trial.finished(
+            "a tool's exception ended the loop.",
+            "Catch it, and send its text in a result with is_error set.",
+        )
+    if not stage.answers_within(max_steps):
+        stage.judge_limit(trial, max_steps)
+        return
+    stage.judge_answer(trial)
+    for call in stage.asked:
+        result = stage.result_of(call)
+        trial.require(
+            result.is_error == (call.name == "broken"),
+            "is_error does not match what happened.",
+            "Set it to True on the result of a tool that raised, and only there.",
+        )
+        if result.is_error:
+            trial.require(
+                call.parsed()["reason"] in result.text,
+                "an error result does not say what went wrong.",
+                "Put str(error) in its content.",
+            )
+        else:
+            judge_content(trial, result.text, stand_in(call.name)(**call.parsed()))
+
+
+def _chunks(asks: list[Ask], size: int, interleaved: bool) -> list[Any]:
+    from openai.types.chat import ChatCompletionChunk
+
+    deltas: list[tuple[int, Json]] = []
+    for index, asked in enumerate(asks):
+        deltas.append(
+            (
+                -1,
+                {
+                    "index": index,
+                    "id": f"call_{index + 1}",
+                    "type": "function",
+                    "function": {"name": asked.name},
+                },
+            )
+        )
+        deltas += [
+            (start, {"index": index, "function": {"arguments": asked.text[start : start + size]}})
+            for start in range(0, len(asked.text), size)
+        ]
+    if interleaved:
+        deltas.sort(key=lambda pair: pair[0])
+    every: list[Json] = [
+        {"role": "assistant"},
+        *({"tool_calls": [delta]} for _, delta in deltas),
+        {},
+    ]
+    envelope = {"id": "1", "created": 0, "model": "scripted", "object": "chat.completion.chunk"}
+    choices = [*([{"index": 0, "delta": delta}] for delta in every), []]
+    return [ChatCompletionChunk.model_validate(envelope | {"choices": each}) for each in choices]
+
+
+@exercise(
+    cases=[([EMEA], 6, False), ([EMEA, APAC], 6, False), ([EMEA, APAC], 9, True), ([], 6, False)],
+    hints=[
+        "Only a call's first fragment has its id and name. What tells you which call a later "
+        "fragment belongs to?",
+        "Keep a dict from fragment.index to the call so far, and add "
+        '`fragment.function.arguments or ""` to its text.',
+        "Skip chunks with no choices, and deltas whose tool_calls is None. Call json.loads only "
+        "after the stream has ended.",
+    ],
+)
+def judge_assemble_calls(
+    assemble_calls: Any, asks: list[Ask], size: int, interleaved: bool
+) -> None:
+    manner = ", their fragments taking turns" if interleaved else ""
+    trial = attempt(
+        assemble_calls,
+        iter(_chunks(asks, size, interleaved)),
+        shown=f"a stream of {len(asks)} calls{manner}",
+    )
+    if isinstance(trial.error, json.JSONDecodeError):
+        trial.finished(
+            "it parsed arguments that were incomplete or mixed up.",
+            "Join the fragments by their index, and parse only at the end.",
+        )
+    trial.finished(
+        advice="A chunk may have no choices, a delta no tool_calls, and a fragment no arguments."
+    )
+    value = trial.returned()
+    expected = [
+        {"id": f"call_{n}", "name": each.name, "arguments": each.arguments}
+        for n, each in enumerate(asks, 1)
+    ]
+    still_text = isinstance(value, list) and any(
+        isinstance(dig(each, "arguments"), str) for each in value
+    )
+    trial.require(not still_text, "the arguments are still a string.", STILL_A_STRING)
+    trial.require(
+        same(value, expected),
+        "the calls were not put back together as they were sent.",
+        "Keep the id and name from each call's first fragment: later ones have None there.",
+        show(expected),
+    )

@@ -1,0 +1,248 @@
+"""Checks for lesson 12, MCP in practice."""
+
+from contextlib import AsyncExitStack
+from typing import Any
+
+from course.checks.core import exercise
+from course.checks.loops import stand_in
+from course.checks.schemas import object_of, valid_tool
+from course.checks.servers import listed_tool, server_of, students_server
+from course.checks.trial import Trial, attempt, attempt_async
+from course.checks.values import dig, from_json, same, show
+
+PAGES = {"refunds": "Refund within 30 days.", "shipping": "Shipping takes a week."}
+
+
+@exercise(
+    cases=[(PAGES, "refunds", "T-101"), (PAGES, "shipping", "T-102")],
+    hints=[
+        "You need two decorated functions. Which decorator goes with which, and what does each "
+        "take?",
+        'The {topic} in @server.resource("handbook://{topic}") must match the name of the '
+        "function's parameter. The prompt's name is its function's name.",
+    ],
+)
+async def judge_handbook_server(
+    handbook_server: Any, pages: dict[str, str], topic: str, ticket_id: str
+) -> None:
+    import mcp
+
+    made = students_server(handbook_server, dict(pages))
+    async with mcp.Client(made.value) as session:
+        page = await attempt_async(
+            session.read_resource, f"handbook://{topic}", shown=f"reading handbook://{topic}"
+        )
+        prompt = await attempt_async(
+            session.get_prompt,
+            "draft_reply",
+            {"ticket_id": ticket_id},
+            shown=f"the prompt draft_reply for {ticket_id}",
+        )
+    page.finished(
+        "the page could not be read as a resource.",
+        'Is it registered with @server.resource("handbook://{topic}"), and read from `pages`?',
+    )
+    page.value = getattr(page.value.contents[0], "text", None)
+    page.expect(
+        pages[topic],
+        "the resource gave the wrong text.",
+        "Return the page for the topic in the address.",
+    )
+    prompt.finished(
+        "the prompt could not be fetched.",
+        "Is draft_reply(ticket_id) registered with @server.prompt()?",
+    )
+    prompt.value = " ".join(getattr(each.content, "text", "") for each in prompt.value.messages)
+    prompt.require(
+        ticket_id in prompt.value,
+        "the prompt does not mention the ticket's id.",
+        "Is the string an f-string?",
+    )
+
+
+OFFERED = {
+    "search": "Search.",
+    "read_ticket": "Read a ticket.",
+    "delete_ticket": "Delete a ticket.",
+}
+
+
+@exercise(
+    cases=[
+        (OFFERED, ["search", "read_ticket"], {"search": "Find tickets by a word."}),
+        (OFFERED, ["read_ticket"], {"delete_ticket": "Never use this."}),
+        (OFFERED, [], {}),
+        (OFFERED, ["serach"], {}),
+    ],
+    hints=[
+        "Which list do you loop over, so that a tool the server adds tomorrow stays out?",
+        "Make {tool.name: tool}, raise ValueError for an included name that is not in it, and "
+        "use descriptions.get(name, tool.description).",
+    ],
+)
+def judge_curate(
+    curate: Any, offered: dict[str, str], include: list[str], descriptions: dict[str, str]
+) -> None:
+    schemas = {name: object_of(**{f"{name}_input": "string"}) for name in offered}
+    tools = [listed_tool(name, text, schemas[name]) for name, text in offered.items()]
+    trial = attempt(
+        curate,
+        tools,
+        list(include),
+        dict(descriptions),
+        shown=f"a server with {', '.join(offered)}\ninclude={include}, descriptions={descriptions}",
+    )
+    if not set(include) <= set(offered):
+        trial.require(
+            isinstance(trial.error, ValueError),
+            "a name that the server does not offer should raise ValueError.",
+            "Otherwise a typo, or a renamed tool, goes unnoticed.",
+        )
+        return
+    trial.require(isinstance(trial.returned(), list), "it should return a list of definitions.")
+    kept = [valid_tool(trial, each) for each in trial.value]
+    trial.require(
+        sorted(tool.name for tool in kept) == sorted(include),
+        "the tools kept are not those on the include list.",
+        "Keep a tool only if `include` names it. An empty list keeps none.",
+        show(include),
+    )
+    for tool in kept:
+        trial.require(
+            tool.description == (offered | descriptions)[tool.name],
+            "a tool has the wrong description.",
+            "Use yours where there is one, and the server's otherwise.",
+        )
+        trial.require(
+            same(tool.parameters, schemas[tool.name]),
+            "a tool's schema was not carried over.",
+            "Only the description changes.",
+        )
+    trial.require(
+        [tool.description for tool in tools] == list(offered.values()),
+        "it changed the tools it was given.",
+        "Put your description in the new definition only.",
+    )
+
+
+@exercise(
+    cases=[({"tickets": ["search", "read_ticket"], "help_desk": ["search"]},)],
+    hints=[
+        "The model sees one name and the server knows another. Where do you keep the link "
+        "between them?",
+        'For each label and session, list the tools. Each gets the name f"{label}_{tool.name}", '
+        "and routes[that name] = (session, tool.name).",
+    ],
+)
+async def judge_gather_tools(gather_tools: Any, servers: dict[str, list[str]]) -> None:
+    import mcp
+
+    async with AsyncExitStack() as stack:
+        sessions = {
+            label: await stack.enter_async_context(
+                mcp.Client(server_of({name: stand_in(name) for name in names}))
+            )
+            for label, names in servers.items()
+        }
+        trial = await attempt_async(
+            gather_tools, dict(sessions), shown=f"servers with these tools: {servers}"
+        )
+    value = trial.returned()
+    trial.require(
+        isinstance(value, tuple | list) and len(value) == 2 and isinstance(value[0], list),
+        "it should return two things.",
+        "Write `return definitions, routes`.",
+    )
+    expected = {
+        f"{label}_{name}": (label, name) for label, names in servers.items() for name in names
+    }
+    tools = [valid_tool(trial, each) for each in value[0]]
+    trial.value = [tool.name for tool in tools]
+    trial.require(
+        sorted(trial.value) == sorted(expected),
+        "the tools' names are not label_name, for every tool of every server.",
+        "Prefix each name with its server's label and an underscore.",
+        show(list(expected)),
+    )
+    for tool in tools:
+        label, name = expected[tool.name]
+        trial.require(
+            tool.description == f"Runs {name}." and dig(tool.parameters, "properties", "key"),
+            "a tool lost its description or schema.",
+            "Only the name changes.",
+        )
+        route = dig(value[1], tool.name)
+        trial.require(
+            isinstance(route, tuple | list) and len(route) == 2 and route[0] is sessions[label],
+            "a route does not lead to its tool's session.",
+            "Each prefixed name maps to (session, name).",
+        )
+        trial.require(
+            same(route[1], name),
+            "a route does not hold the name that the server knows.",
+            "The server never heard of your prefix. Keep tool.name as it was listed.",
+            name,
+        )
+
+
+class _DeadSession:
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+    async def call_tool(self, *args: Any, **kwargs: Any) -> None:
+        raise self.error
+
+
+@exercise(
+    cases=[
+        ("T-101", None),
+        ("No such ticket", None),
+        ("T-101", ConnectionError("the server has gone")),
+    ],
+    hints=[
+        "A failure can arrive in two ways. Which one raises, and which one only sets a flag?",
+        "Put the await in a try and catch Exception. After it, look at result.is_error.",
+    ],
+)
+async def judge_call_safely(call_safely: Any, key: str, breakdown: Exception | None) -> None:
+    import mcp
+
+    trial: Trial
+    if breakdown:
+        trial = await attempt_async(
+            call_safely,
+            _DeadSession(breakdown),
+            "read",
+            {"key": key},
+            shown="a call over a broken connection",
+        )
+        trial.expect_error(
+            "a broken connection should come back as an error dict.",
+            "Catch any Exception around call_tool.",
+        )
+        return
+    fails = key.startswith("No")
+    async with mcp.Client(server_of({"read": stand_in("read")})) as session:
+        trial = await attempt_async(
+            call_safely,
+            session,
+            "read",
+            {"key": key},
+            shown=f"a tool that raises ToolError({key!r})" if fails else "a tool that works",
+        )
+    if fails:
+        message = trial.expect_error(
+            "a tool's error was passed off as a result.",
+            "call_tool does not raise for it. Look at result.is_error.",
+        )
+        trial.require(
+            key in message,
+            "the server's explanation was lost.",
+            "Use the result's text as the error.",
+        )
+    else:
+        trial.require(
+            same(from_json(dig(trial.returned(), "result")), stand_in("read")(key=key)),
+            'a call that works should give {"result": text}.',
+            "Take .text from the first block of .content. Is the call awaited?",
+        )

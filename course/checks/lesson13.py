@@ -1,0 +1,267 @@
+"""Checks for lesson 13, the capstone."""
+
+import json
+from typing import Any
+
+from course.checks.core import exercise
+from course.checks.loops import Stage, judge_content, stand_in
+from course.checks.results import Meeting, contents, numbered
+from course.checks.servers import judge_tool_error, server_of, students_server, use_tool
+from course.checks.trial import Trial, attempt_async, recording
+from course.checks.values import error_text, from_json, same, show
+from course.model.conversation import Call, Json
+from course.model.scripted import Ask, ask
+from course.world import sales_database, stock_report
+
+SALES = [
+    ("EMEA", "2026-11", "desk lamp", 90),
+    ("EMEA", "2026-11", "desk lamp", 45),
+    ("EMEA", "2026-11", "bookshelf", 180),
+    ("EMEA", "2026-10", "bookshelf", 360),
+    ("APAC", "2026-11", "bookshelf", 540),
+]
+
+
+@exercise(
+    cases=[
+        (
+            SALES,
+            "product_sales",
+            {"region": "EMEA", "month": "2026-11"},
+            {"desk lamp": 135, "bookshelf": 180},
+        ),
+        (SALES, "product_sales", {"region": "EMEA", "month": "November"}, None),
+        (SALES, "product_sales", {"region": "EMEA", "month": "x' OR '1'='1"}, None),
+        (SALES, "stock_report", {"product": "standing desk"}, None),
+        (SALES, "post_note", {"text": "Desks are back."}, None),
+    ],
+    hints=[
+        "Lesson 11 built a server inside a function. Which of these tools needs `database`, and "
+        "which `notes`?",
+        "Open the database inside the tool, since the server runs tools on other threads. SELECT "
+        "product, SUM(amount_usd) ... GROUP BY product gives pairs, and dict() takes pairs.",
+        "Write ? for each value and pass (region, month) beside the query. "
+        "server.add_tool(stock_report) registers a function that exists already.",
+    ],
+)
+async def judge_company_server(
+    company_server: Any,
+    sales: list[tuple[Any, ...]],
+    name: str,
+    arguments: Json,
+    totals: Json | None,
+) -> None:
+    columns = ("region", "month", "product", "amount_usd")
+    rows = [
+        dict(zip(columns, sale, strict=True), id=n, customer="Eider Travel", quantity=1)
+        for n, sale in enumerate(sales)
+    ]
+    notes: list[str] = []
+    made = students_server(company_server, sales_database(rows), notes)
+    made.evidence["We tried"] = f"a database with {show(sales)}"
+    trial, result = await use_tool(made, name, arguments)
+    if name == "post_note":
+        trial.require(
+            not result.is_error and same(notes, [arguments["text"]]),
+            "post_note did not add the text to `notes`.",
+            "Append it to the list that was passed in.",
+        )
+    elif name == "stock_report":
+        trial.require(
+            stock_report(**arguments) in trial.value,
+            "stock_report did not give the warehouses' report.",
+            "Offer the function from course.world as it is.",
+        )
+    elif totals:
+        trial.require(
+            same(from_json(trial.value), totals),
+            "product_sales gave the wrong totals.",
+            "Open `database` inside the tool, filter by region and month, and sum for each "
+            "product.",
+            show(totals),
+        )
+    else:
+        trial.require(
+            result.is_error or "'" not in arguments["month"],
+            "an argument was run as SQL.",
+            "Use ? placeholders, never an f-string, and raise ToolError when no rows match.",
+        )
+        if "'" not in arguments["month"]:
+            judge_tool_error(trial, result, "YYYY-MM", "the format YYYY-MM")
+
+
+def _judge_outcome(trial: Trial, call: Call, content: Any, ran: list[Any], approved: bool) -> None:
+    arguments, error = call.parsed(), error_text(from_json(content))
+    if call.name == "post_note" and arguments and not approved:
+        trial.require(
+            (call.name, arguments) not in ran,
+            "post_note ran without approval.",
+            "Ask approve(name, arguments) first. Only True is a yes.",
+        )
+        trial.require(
+            error,
+            "a declined call's result is not an error.",
+            'Send the JSON of {"error": ...}, saying that the user declined.',
+        )
+    elif not arguments:
+        trial.require(
+            error,
+            "broken JSON did not get an error result.",
+            'Catch it for that call alone, and send the JSON of {"error": ...}.',
+        )
+    elif arguments["key"].startswith("No"):
+        trial.require(
+            arguments["key"] in error,
+            "a tool's error did not reach the model as an error.",
+            'When result.is_error is set, send the JSON of {"error": its text}.',
+        )
+    else:
+        judge_content(trial, content, stand_in(call.name)(**arguments))
+
+
+OCTOBER, NOVEMBER = ask("product_sales", key="2026-10"), ask("product_sales", key="2026-11")
+NOTE, FAILING = ask("post_note", key="Desks are back."), ask("product_sales", key="No sales then")
+
+
+@exercise(
+    cases=[
+        ([OCTOBER, NOVEMBER], False),
+        ([FAILING, Ask("product_sales", '{"key": '), NOVEMBER], False),
+        ([NOTE, OCTOBER], False),
+        ([NOTE], True),
+    ],
+    hints=[
+        "Write a helper that takes one call to one message and never raises. What are its ways "
+        "to fail?",
+        "In order: broken JSON, a post_note that approve does not answer with True, an exception "
+        "from call_tool, result.is_error. Then asyncio.gather the helper over the calls.",
+    ],
+)
+async def judge_answer_calls(
+    answer_calls: Any, asks: list[Ask], approved: Any, prefix: str = "call_"
+) -> None:
+    import mcp
+
+    calls, given = numbered(asks, prefix)
+    reads = [
+        call
+        for call in calls
+        if call.name != "post_note" and not call.parsed().get("key", "No").startswith("No")
+    ]
+    meeting = Meeting(len(reads))
+    ran: list[Any] = []
+    asked: list[Any] = []
+
+    def approve(*question: Any) -> Any:
+        asked.append(question)
+        return approved
+
+    functions = {call.name: meeting.tool(call.name) for call in calls} | {
+        "post_note": recording("post_note", ran, stand_in("post_note"))
+    }
+    async with mcp.Client(server_of(functions)) as session:
+        trial = await attempt_async(
+            answer_calls,
+            session,
+            given,
+            approve,
+            shown=f"{show(given)}, where approve answers {approved!r}",
+        )
+    trial.finished(advice="One bad call must not lose the others: catch errors around each.")
+    for call, content in zip(calls, contents(trial, calls, trial.returned()), strict=True):
+        _judge_outcome(trial, call, content, ran, approved is True)
+    notes = [
+        (call.name, call.parsed()) for call in calls if call.name == "post_note" and call.parsed()
+    ]
+    trial.require(
+        same(asked, notes),
+        "approve was not asked about exactly the post_note calls.",
+        "Call approve(name, arguments) once for each of those, and not for reading.",
+    )
+    meeting.judge(trial, "Start them all with asyncio.gather.")
+
+
+@exercise(
+    cases=[
+        ([[OCTOBER, NOVEMBER], NOTE, "Desks ran out."], 6, True),
+        ([FAILING, NOVEMBER, NOTE, "I could not post it."], 6, False),
+        ([OCTOBER], 3, True),
+    ],
+    hints=[
+        "It is lesson 11's loop. Which part of it has answer_calls taken over?",
+        "List and convert the tools once. In each step, await the model, append its reply, and "
+        "return its text or extend messages with await answer_calls(...).",
+    ],
+)
+async def judge_investigate(
+    investigate: Any, replies: list[Any], max_steps: int, approved: bool
+) -> None:
+    import mcp
+
+    stage = Stage(replies)
+    async with mcp.Client(server_of(stage.functions)) as session:
+        trial = await attempt_async(
+            investigate,
+            stage.model.connect_async(),
+            session,
+            stage.messages,
+            lambda name, arguments: approved,
+            max_steps=max_steps,
+            shown=f"investigate on a scripted model, with max_steps={max_steps}, where approve answers {approved}",
+        )
+    stage.judge_exchange(trial)
+    if not stage.answers_within(max_steps):
+        stage.judge_limit(trial, max_steps)
+        return
+    stage.judge_answer(trial)
+    for call in stage.asked:
+        _judge_outcome(trial, call, stage.result_of(call).text, stage.ran, approved)
+
+
+@exercise(
+    cases=[
+        (
+            [
+                ("Lamps?", ["1710"], "They sold $1,710.", True),
+                ("Why?", ["Recall", "motors"], "A RECALL of motors.", True),
+            ],
+        ),
+        (
+            [
+                ("Crash?", ["1"], None, False),
+                ("Why?", ["recall", "motors"], "A recall.", False),
+                ("Who?", ["Ines"], "Ines.", True),
+            ],
+        ),
+    ],
+    hints=[
+        "What should one crashing question do to the questions after it?",
+        'Put the await in a try. Compare after .lower().replace(",", "") on both sides, and use '
+        "all() over the facts.",
+    ],
+)
+async def judge_evaluate(
+    evaluate: Any, rows: list[tuple[str, list[str], str | None, bool]]
+) -> None:
+    answers = {question: answer for question, _, answer, _ in rows}
+
+    async def agent(question: str) -> str:
+        if (answer := answers[question]) is None:
+            raise RuntimeError("No answer after 6 steps.")
+        return answer
+
+    cases = {question: facts for question, facts, _, _ in rows}
+    trial = await attempt_async(evaluate, agent, cases, shown=f"the cases {show(cases)}")
+    trial.evidence["The agent said"] = "\n".join(
+        json.dumps(each) if each else "(it raised)" for each in answers.values()
+    )
+    if type(trial.error) is RuntimeError:
+        trial.finished(
+            "one crash ended the whole evaluation.", "Count it as a failed case, and go on."
+        )
+    trial.expect(
+        {question: passes for question, _, _, passes in rows},
+        "a case got the wrong verdict.",
+        "It passes only if every fact is in the awaited answer, ignoring capitals and commas on "
+        "both sides.",
+    )

@@ -1,0 +1,241 @@
+"""Drive a student's agent loop with the scripted model, and work out where it went wrong."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from course.checks.mistakes import MISSING_AWAIT
+from course.checks.trial import Trial, recording
+from course.checks.values import carries, same, show, show_call
+from course.model.conversation import Call, Json, Turn
+from course.model.reading import read
+from course.model.scripted import Ask, Runaway, ScriptedModel
+
+QUESTION = "Please look into this."
+
+REFUSALS = {
+    "orphan": (
+        "a result was sent without the call that asked for it.",
+        "Did you append the model's own message before the results?",
+    ),
+    "no_id": (
+        "a result does not say which call it answers.",
+        "Give it the call's id, under the key that this API expects.",
+    ),
+    "wrong_id": (
+        "a result carries an id that the model never used.",
+        "Copy call.id into each result.",
+    ),
+    "twice": ("one call was answered twice.", "Does each result take the id of its own call?"),
+    "content": (
+        "a message's content is not a string.",
+        "The model reads text. Did you pass the result through json.dumps?",
+    ),
+    "split": (
+        "the results of one reply were sent as several messages.",
+        "Collect every tool_result block in a single user message.",
+    ),
+    "role": (
+        "a message has a role that this API does not know.",
+        "Which role carries results here? And is it the model's message that you append, not the "
+        "whole response?",
+    ),
+    "tool": (
+        "the tools were not sent in this API's shape.",
+        "Does each definition have the shape that this client takes?",
+    ),
+}
+
+
+class Stage:
+    """A script for the model, and tools that record how they were called."""
+
+    def __init__(self, replies: Sequence[Any], first_id: int = 1) -> None:
+        self.model = ScriptedModel(*replies, first_id=first_id)
+        self.messages: list[Any] = [{"role": "user", "content": QUESTION}]
+        self.ran: list[tuple[str, Json]] = []
+        parts = [
+            part for reply in replies for part in (reply if isinstance(reply, list) else [reply])
+        ]
+        self.names = list(dict.fromkeys(part.name for part in parts if isinstance(part, Ask))) or [
+            "look_up"
+        ]
+        self.functions = {name: recording(name, self.ran, stand_in(name)) for name in self.names}
+        self.tools = [definition(name) for name in self.names]
+
+    @property
+    def asked(self) -> list[Call]:
+        return [call for turn in self.model.said for call in turn.calls]
+
+    def result_of(self, call: Call) -> Turn:
+        return next((turn for turn in self.model.results if turn.call_id == call.id), Turn("tool"))
+
+    def answers_within(self, max_steps: int) -> bool:
+        return any(isinstance(reply, str) for reply in self.model.replies[:max_steps])
+
+    def judge_exchange(self, trial: Trial) -> None:
+        """Fail on whatever was wrong in what the loop sent to the model."""
+        if self.model.said:
+            trial.evidence["The script said"] = "\n".join(map(show_reply, self.model.said[:4]))
+        if self.model.refusals:
+            self._explain_refusal(trial)
+        for request, earlier in zip(self.model.requests[1:], self.model.said, strict=False):
+            trial.require(
+                not earlier.calls
+                or any(turn.calls == earlier.calls for turn in request.conversation.turns),
+                "the model was asked again without its call and the result.",
+                "It remembers nothing. Append its message and the results, and send the whole "
+                "list.",
+            )
+        if isinstance(trial.error, Runaway):
+            trial.error = None
+            trial.fail(
+                "the loop never stops calling the model, so the check stopped it.",
+                "Does it return when a reply has no calls, and give up after max_steps requests?",
+            )
+        for request in self.model.requests:
+            turns = request.conversation.turns
+            trial.require(
+                any(turn.text == QUESTION for turn in turns),
+                "a request left out the user's question.",
+                "Send the whole conversation every time.",
+            )
+            trial.require(
+                {tool.name for tool in request.conversation.tools} >= set(self.names),
+                "a request went out without the tools.",
+                "The model remembers nothing, so pass tools= with every request.",
+            )
+
+    def judge_results(self, trial: Trial) -> None:
+        """Fail unless each call ran once and the model got what it returned."""
+        wanted = [(call.name, call.parsed()) for call in self.asked]
+        trial.require(
+            same(sorted(self.ran, key=repr), sorted(wanted, key=repr)),
+            "the tools that ran are not the ones the model asked for.",
+            "Run each call once, with its own name and arguments.",
+            f"{len(wanted)} to run, as asked. These ran: {show(self.ran)}",
+        )
+        for call in self.asked:
+            judge_content(trial, self.result_of(call).text, stand_in(call.name)(**call.parsed()))
+
+    def judge_answer(self, trial: Trial) -> None:
+        """Fail unless the loop went on to the script's last words, and returned them."""
+        trial.finished()
+        trial.require(
+            self.model.requests,
+            "the model was never called.",
+            "Use the client that the function is given.",
+        )
+        trial.require(
+            not self.model.said[-1].calls,
+            "the loop stopped while the model was still asking for tools.",
+            "After sending results, ask again. Only a reply with no calls is the answer.",
+        )
+        trial.expect(
+            self.model.said[-1].text,
+            "it did not return the model's final words.",
+            "Return the text of the reply that has no calls.",
+        )
+        trial.require(
+            sum(not turn.calls for turn in self.model.said) == 1,
+            "the model was asked again after it had answered.",
+            "Return as soon as a reply has no calls.",
+        )
+        kept = read(self.messages).turns
+        trial.require(
+            len(kept) == 1 + len(self.model.said) + len(self.asked)
+            and kept[-1].role == "assistant",
+            "`messages` does not hold the whole conversation afterwards.",
+            "Append every reply, the last one too, and every result to the list you were given.",
+        )
+
+    def judge_limit(self, trial: Trial, max_steps: int) -> None:
+        """Fail unless a model that never answers got exactly max_steps requests."""
+        if type(trial.error) is not RuntimeError:
+            trial.finished()
+        count = len(self.model.requests)
+        trial.require(
+            count == max_steps,
+            "the step limit is not kept.",
+            "Make at most max_steps requests, and use them all before giving up.",
+            f"{max_steps} requests, and there were {count}",
+        )
+        trial.require(
+            trial.error,
+            "it gave up silently.",
+            "Raise RuntimeError, so that the caller knows there is no answer.",
+            "RuntimeError",
+        )
+
+    def judge_loop(self, trial: Trial, max_steps: int) -> None:
+        self.judge_exchange(trial)
+        if self.answers_within(max_steps):
+            self.judge_answer(trial)
+            self.judge_results(trial)
+        else:
+            self.judge_limit(trial, max_steps)
+
+    def _explain_refusal(self, trial: Trial) -> None:
+        request, faults = self.model.refusals[0]
+        fault = next((each for each in faults if each.rule != "unanswered"), faults[0])
+        trial.error = None
+        if fault.rule == "unanswered" and self.model.said:
+            sent = [turn.call_id for turn in request.conversation.turns if turn.role == "tool"]
+            judge_all_answered(trial, self.model.said[-1].calls, sent)
+        trial.evidence["The API said"] = f"400: {fault.message}"
+        general = (
+            "the API refused a request.",
+            "Draw your messages with form() to see where they break.",
+        )
+        trial.fail(*REFUSALS.get(fault.rule, general))
+
+
+def judge_all_answered(trial: Trial, calls: Sequence[Call], answered: Sequence[Any]) -> None:
+    ids = [call.id for call in calls if call.id in answered]
+    if len(ids) < len(calls):
+        trial.evidence.pop("The script said", None)
+        trial.evidence["It asked for"] = "\n".join(map(show_asked, calls))
+        trial.evidence["You answered"] = ", ".join(ids) or "none of them"
+        advice = "Does every call get a result, appended inside the loop over the calls?"
+        if ids == [calls[0].id]:
+            advice = "Are you reading only the first call, or leaving the loop after it?"
+        trial.fail("the model asked for more tools than it got results for.", advice)
+
+
+def judge_content(trial: Trial, content: Any, expected: Any) -> None:
+    if carries(content, expected):
+        return
+    trial.evidence["The result sent"] = show(content)
+    if not isinstance(content, str):
+        trial.fail(*REFUSALS["content"])
+    trial.require(
+        "coroutine object" not in content, "a tool was called but never ran.", MISSING_AWAIT
+    )
+    trial.require(
+        content != str(expected),
+        "a result is Python's notation, not JSON.",
+        "str() writes single quotes and None. Use json.dumps.",
+    )
+    trial.fail(
+        "a result does not hold what its tool returned.",
+        "Send each tool's own return value, turned into JSON once, under its own call's id.",
+        show(expected),
+    )
+
+
+def stand_in(name: str) -> Callable[..., Json]:
+    """A tool whose result shows which call it came from."""
+    return lambda **arguments: {"tool": name, "given": arguments}
+
+
+def definition(name: str, parameters: Json | None = None, description: str = "") -> Json:
+    schema = parameters or {"type": "object", "properties": {}}
+    function = {"name": name, "description": description or f"Runs {name}.", "parameters": schema}
+    return {"type": "function", "function": function}
+
+
+def show_asked(call: Call) -> str:
+    return f"{call.id}  {show_call(call.name, **call.parsed())}"
+
+
+def show_reply(turn: Turn) -> str:
+    return "\n".join(map(show_asked, turn.calls)) or repr(turn.text)

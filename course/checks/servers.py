@@ -1,0 +1,98 @@
+"""MCP servers for checks to offer, and ways to try a student's. Every connection is in memory."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import course.servers  # noqa: F401  # before any MCPServer, which would turn on INFO logging
+from course.checks.trial import Trial, attempt
+from course.checks.values import show_call
+from course.model.conversation import Json
+
+if TYPE_CHECKING:
+    from mcp.server import MCPServer
+    from mcp.types import CallToolResult, Tool
+
+
+def server_of(functions: Mapping[str, Callable[..., Any]]) -> "MCPServer":
+    """Each tool takes one string, `key`, and fails when that begins with "No"."""
+    from mcp.server import MCPServer
+    from mcp.server.mcpserver.exceptions import ToolError
+
+    def offered(function: Callable[..., Any]) -> Callable[[str], str]:
+        def tool(key: str) -> str:
+            if key.startswith("No"):
+                raise ToolError(key)
+            return json.dumps(function(key=key))
+
+        return tool
+
+    server = MCPServer("check")
+    for name, function in functions.items():
+        server.add_tool(
+            offered(function), name, description=f"Runs {name}.", structured_output=False
+        )
+    return server
+
+
+def listed_tool(name: str, description: str | None, schema: Json) -> "Tool":
+    from mcp.types import Tool
+
+    return Tool(name=name, description=description, input_schema=schema)
+
+
+def students_server(build: Any, *given: Any) -> Trial:
+    """Call a function that should build a server. The trial's value is the server."""
+    from mcp.server import MCPServer
+
+    trial = attempt(build, *given)
+    trial.require(
+        isinstance(trial.returned(), MCPServer),
+        "it should return the MCPServer.",
+        "Return the server itself, without running it.",
+    )
+    return trial
+
+
+async def use_tool(made: Trial, name: str, arguments: Json) -> tuple[Trial, "CallToolResult"]:
+    """Call a tool of the student's server. The trial's value is the text that came back."""
+    import mcp
+
+    trial = Trial(
+        made.function, f"{made.evidence['We tried']}\nthen {show_call(name, **arguments)} over MCP"
+    )
+    async with mcp.Client(made.value, validate_tool_results=False) as session:
+        tools = {tool.name: tool for tool in (await session.list_tools()).tools}
+        trial.require(
+            name in tools,
+            "the server lacks a tool that it should have.",
+            "Is the function registered with @server.tool(), under the name asked for?",
+            f"a tool named {name}",
+        )
+        trial.require(
+            tools[name].description,
+            "a tool has no description.",
+            "The server takes it from the docstring.",
+        )
+        trial.require(
+            set(tools[name].input_schema.get("properties", ())) == set(arguments),
+            "a tool's parameters are not the ones asked for.",
+            "Their names are part of what the server offers.",
+            ", ".join(arguments),
+        )
+        result = await session.call_tool(name, arguments)
+    trial.value = "\n".join(getattr(block, "text", "") for block in result.content)
+    return trial, result
+
+
+def judge_tool_error(trial: Trial, result: "CallToolResult", mention: str, what: str) -> None:
+    trial.require(
+        result.is_error,
+        "a call that has no answer was reported as a success.",
+        "Raise ToolError, so that the result is marked is_error.",
+    )
+    trial.require(
+        mention in trial.value,
+        f"the error that the client gets does not mention {what}.",
+        "Only a ToolError keeps its message. The server hides that of any other exception.",
+    )

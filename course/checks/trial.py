@@ -1,0 +1,162 @@
+"""One call of a student's function, and the ways to say what was wrong with it."""
+
+import copy
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from course.checks.core import CheckFailed
+from course.checks.mistakes import MISSING_AWAIT, builtins_used, likely_mistake, students_line
+from course.checks.running import run_coroutine, unwrapped
+from course.checks.values import MISSING, error_text, same, show, show_call
+
+
+class Trial:
+    """Make one with `attempt` or `attempt_async`."""
+
+    def __init__(self, function: Any, shown: str) -> None:
+        self.function = function
+        self.evidence = {"We tried": shown}
+        self.value: Any = MISSING
+        self.error: BaseException | None = None
+
+    def fail(self, headline: str, advice: str = "", expected: str | None = None) -> NoReturn:
+        evidence = dict(self.evidence)
+        if self.error:
+            evidence["It raised"] = f"{type(self.error).__name__}: {self.error}"[:400]
+            if line := students_line(self.error):
+                evidence["At your line"] = line
+        elif self.value is not MISSING:
+            evidence["It returned"] = show(self.value)
+        if expected:
+            evidence["Expected"] = expected
+        raise CheckFailed(headline, advice, evidence)
+
+    def require(
+        self, condition: Any, headline: str, advice: str = "", expected: str | None = None
+    ) -> None:
+        if not condition:
+            self.fail(headline, advice, expected)
+
+    def finished(self, headline: str = "", advice: str = "") -> None:
+        """Fail if it raised."""
+        if self.error:
+            known = likely_mistake(self.error)
+            general = f"your code raised {type(self.error).__name__}."
+            self.fail(
+                headline or general,
+                " ".join(filter(None, (known, advice))) or "Start from the line shown.",
+            )
+
+    def returned(self, headline: str = "", advice: str = "") -> Any:
+        """The value, after failing if it raised or gave nothing back."""
+        self.finished(headline, advice)
+        if self.value is None and "print" in builtins_used(self.function):
+            self.fail(
+                "it returned None.",
+                "print shows a value to you. Only return hands it to the code that called.",
+            )
+        self.require(
+            self.value is not None, "it returned None.", "Does every path end in a return?"
+        )
+        if pending := list(_awaitables(self.value)):
+            for coroutine in filter(inspect.iscoroutine, pending):
+                coroutine.close()
+            self.fail("it returned work that has not been done yet.", MISSING_AWAIT)
+        return self.value
+
+    def expect(self, expected: Any, headline: str, advice: str = "") -> None:
+        self.require(same(self.returned(), expected), headline, advice, show(expected))
+
+    def expect_error(self, headline: str, advice: str = "") -> str:
+        """Require {"error": message}, and give the message."""
+        message = error_text(self.returned(headline, advice))
+        self.require(message, headline, advice, '{"error": "a sentence that says what went wrong"}')
+        return message
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        from course.model.scripted import Runaway
+
+        if not callable(self.function):
+            self.fail(
+                f"the answer is a {type(self.function).__name__}, not a function.",
+                "Keep the def line as it was given.",
+            )
+        try:
+            yield
+        except (Exception, BaseExceptionGroup, SystemExit, Runaway) as error:
+            self.note(error)
+
+    def note(self, error: BaseException) -> None:
+        """Keep what the answer raised, for the check to judge."""
+        self.error = unwrapped(error)
+        if isinstance(self.error, CheckFailed):
+            raise self.error
+        if isinstance(self.error, NotImplementedError):
+            where = {"It stopped at": students_line(self.error)}
+            raise CheckFailed(
+                "this exercise, or one that it uses, is not written yet.",
+                "Put your code in place of `raise NotImplementedError()`, and run that cell again.",
+                where,
+            )
+
+
+def attempt(function: Any, /, *args: Any, shown: str = "", **kwargs: Any) -> Trial:
+    """Call a student's function. If it is async, run it to its end."""
+    trial = Trial(
+        function, shown or show_call(getattr(function, "__name__", "it"), *args, **kwargs)
+    )
+    with trial.catching():
+        value = function(*args, **kwargs)
+        trial.value = run_coroutine(value) if inspect.iscoroutinefunction(function) else value
+    return trial
+
+
+async def attempt_async(function: Any, /, *args: Any, shown: str = "", **kwargs: Any) -> Trial:
+    """The same, inside an async check, for an answer that must be async."""
+    trial = Trial(
+        function, shown or show_call(getattr(function, "__name__", "it"), *args, **kwargs)
+    )
+    with trial.catching():
+        value = function(*args, **kwargs)
+        trial.require(
+            inspect.isawaitable(value),
+            "the function is not async.",
+            f"Keep `async def` as it was given. {MISSING_AWAIT}",
+        )
+        trial.value = await value
+    return trial
+
+
+def attempt_on_copy(function: Any, /, *args: Any, shown: str = "") -> Trial:
+    """Call a function that must leave its arguments as they were."""
+    given = copy.deepcopy(args)
+    trial = attempt(function, *given, shown=shown)
+    trial.returned()
+    trial.require(
+        same(given, args),
+        "it changed what it was given.",
+        "The caller still needs the original. Build a new value, or start from copy.deepcopy.",
+    )
+    return trial
+
+
+def recording(name: str, log: list[Any], result: Callable[..., Any]) -> Callable[..., Any]:
+    """A tool that takes its arguments by name and notes each call as (name, arguments)."""
+
+    def tool(**arguments: Any) -> Any:
+        log.append((name, arguments))
+        return result(**arguments)
+
+    tool.__name__ = tool.__qualname__ = name
+    return tool
+
+
+def _awaitables(value: Any) -> Iterator[Any]:
+    if inspect.isawaitable(value):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _awaitables(item)

@@ -1,0 +1,61 @@
+"""Run MCP servers from a notebook. Importing this module also keeps their logs to one line."""
+
+import asyncio
+import logging
+import socket
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any
+
+from course.errors import CourseError
+
+if TYPE_CHECKING:
+    from mcp import StdioServerParameters
+    from mcp.server import MCPServer
+
+
+@asynccontextmanager
+async def stdio(program: "StdioServerParameters") -> AsyncIterator[Any]:
+    """mcp's `stdio_client`, with the server's stderr in a real file, which Colab's is not."""
+    from mcp import ConnectionClosedError, stdio_client
+
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
+        try:
+            async with stdio_client(program, errlog=log) as streams:
+                yield streams
+        except Exception as error:
+            group = error if isinstance(error, ExceptionGroup) else ExceptionGroup("", [error])
+            log.seek(0)
+            if group.subgroup(ConnectionClosedError) and (last_words := log.read()[-1500:]):
+                raise CourseError(f"The server stopped. It wrote:\n\n{last_words}") from error
+            raise
+
+
+@asynccontextmanager
+async def over_http(server: "MCPServer") -> AsyncIterator[str]:
+    """Serve streamable HTTP on a free loopback port while the block runs. Yields the URL."""
+    import uvicorn
+
+    web = uvicorn.Server(uvicorn.Config(server.streamable_http_app(), log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        serving = asyncio.create_task(web.serve([listener]))
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        finally:
+            web.should_exit = True
+            await serving
+
+
+class _OneLine(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        error = record.exc_info[1] if record.exc_info else None
+        while error and error.__cause__:
+            error = error.__cause__
+        return f"log: {record.getMessage()}" + (f" ({error!r})" if error else "")
+
+
+# Otherwise the first MCPServer() turns on INFO logging for every library in the kernel.
+_handler = logging.StreamHandler()
+_handler.setFormatter(_OneLine())
+logging.basicConfig(level=logging.WARNING, handlers=[_handler])

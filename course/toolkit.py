@@ -1,0 +1,121 @@
+"""Stand-ins for what other lessons build, so that each lesson can be taken alone."""
+
+import inspect
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
+
+import course
+from course.checks.core import refuse_in
+from course.errors import CourseError
+from course.model.conversation import Json
+from course.model.reading import plain, read
+
+if TYPE_CHECKING:
+    import openai
+
+
+class Transcript(list[Json]):
+    """A list of messages that remembers its tools. As a cell's last line, it shows the form."""
+
+    tools: Sequence[Json] = ()
+
+    @property
+    def answer(self) -> str:
+        return self[-1].get("content") or "" if self[-1]["role"] == "assistant" else ""
+
+    @property
+    def calls(self) -> list[tuple[str, Json]]:
+        """The name and arguments of every call that the model asked for."""
+        return [(call.name, call.parsed()) for turn in read(self).turns for call in turn.calls]
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        from course.widgets import form
+
+        display(form(list(self), list(self.tools)))
+
+
+def define(function: Callable[..., Any], description: str | None = None) -> Json:
+    """A tool definition, from a function's name, docstring and type hints."""
+    from pydantic import TypeAdapter
+
+    refuse_in("define", "definition_from", "divide_tool", "orders_tool")
+    schema = TypeAdapter(inspect.unwrap(function)).json_schema()
+    del schema["additionalProperties"]
+    for name, parameter in inspect.signature(function, eval_str=True).parameters.items():
+        schema["properties"][name].pop("title", None)
+        if get_origin(parameter.annotation) is Annotated:
+            for note in get_args(parameter.annotation)[1:]:
+                if isinstance(note, str):
+                    schema["properties"][name]["description"] = note
+    fields = {
+        "name": function.__name__,
+        "description": inspect.getdoc(function) or "" if description is None else description,
+        "parameters": {"type": "object"} | schema,
+    }
+    return {"type": "function", "function": fields}
+
+
+def converse(
+    question: str,
+    tools: Sequence[Json | Callable[..., Any]] = (),
+    functions: Mapping[str, Callable[..., Any]] | None = None,
+    *,
+    run: Callable[[Any], Any] | None = None,
+    system: str | None = None,
+    client: "openai.OpenAI | None" = None,
+    max_steps: int = 6,
+    **options: Any,
+) -> Transcript:
+    """Put a question to the model and run the tools it asks for, for at most `max_steps` replies.
+
+    A tool is a function, or a definition whose function is in `functions`. Give `run` to handle
+    each call yourself. Other options go to `chat.completions.create`.
+    """
+    refuse_in("converse", "run_agent", "run_forced", "run_trials")
+    client = client or course.connect()
+    known = {tool.__name__: tool for tool in tools if callable(tool)} | dict(functions or {})
+    transcript = Transcript([{"role": "system", "content": system}] if system else [])
+    transcript.append({"role": "user", "content": question})
+    transcript.tools = [define(tool) if callable(tool) else tool for tool in tools]
+    if tools:
+        options["tools"] = transcript.tools
+    for _ in range(max_steps):
+        sent: Any = list(transcript)
+        reply = client.chat.completions.create(model=course.MODEL, messages=sent, **options)
+        message = reply.choices[0].message
+        transcript.append(plain(message))
+        if not message.tool_calls:
+            break
+        for call in message.tool_calls:
+            outcome = run(call) if run else _outcome(call, known)
+            text = (
+                outcome
+                if isinstance(outcome, str)
+                else json.dumps(outcome, ensure_ascii=False, default=str)
+            )
+            transcript.append({"role": "tool", "tool_call_id": call.id, "content": text})
+    return transcript
+
+
+def tool_call(name: str, arguments: Json | str, id: str = "call_1") -> Any:
+    """A call as the openai client hands it over, for trying your code without a model."""
+    from openai.types.chat import ChatCompletionMessageFunctionToolCall
+
+    text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    fields = {"id": id, "type": "function", "function": {"name": name, "arguments": text}}
+    return ChatCompletionMessageFunctionToolCall.model_validate(fields)
+
+
+def _outcome(call: Any, known: Mapping[str, Callable[..., Any]]) -> Any:
+    name = call.function.name
+    try:
+        return known[name](**json.loads(call.function.arguments))
+    except NotImplementedError:
+        raise CourseError(
+            f"The model asked for {name}, which rests on an unfinished exercise."
+        ) from None
+    except Exception as error:
+        return {"error": f"{type(error).__name__}: {error}"}

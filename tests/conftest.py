@@ -1,0 +1,10 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def no_hosted_model(monkeypatch):
+    """A developer's own settings must never send a test to a paid endpoint."""
+    monkeypatch.delenv("COURSE_MODEL", raising=False)
+    for vendor in ("OPENAI", "ANTHROPIC"):
+        monkeypatch.delenv(f"{vendor}_API_KEY", raising=False)
+        monkeypatch.delenv(f"{vendor}_BASE_URL", raising=False)

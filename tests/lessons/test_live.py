@@ -1,0 +1,24 @@
+"""Every lesson, top to bottom, in a real kernel with the real model.
+
+claims/NN.txt is run as a last cell. It asserts what the lesson's prose says that the model does.
+"""
+
+import pytest
+
+from tests.lessons.running import CLAIMS, LESSONS, exercises, run_in_kernel
+
+# These show a server's log on purpose.
+EXPECTED_LOGS = ("log: Tool 'divide' raised",)
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_model_does_what_the_lesson_says(lesson, tmp_path):
+    assert "assert " in (CLAIMS / f"{lesson[:2]}.txt").read_text(encoding="utf-8")
+    notebook = run_in_kernel(lesson, tmp_path)
+    streams = [
+        each for cell in notebook.cells for each in cell.get("outputs", []) if "text" in each
+    ]
+    assert sum(each.text.count("✓ ") for each in streams) == len(exercises(lesson))
+    noise = [each.text for each in streams if each.name == "stderr"]
+    assert [text for text in noise if not text.startswith(EXPECTED_LOGS)] == []
