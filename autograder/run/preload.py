@@ -37,6 +37,7 @@ def load_course() -> None:
 def _openai() -> None:
     import jsonschema
 
+    from course.model.prompt import tool_tokens
     from course.model.scripted import ScriptedModel, ask
 
     client = ScriptedModel(ask("tool", x=1), "done").connect()
@@ -50,6 +51,7 @@ def _openai() -> None:
     client.chat.completions.create(model="m", messages=messages, tools=tools)
     list(client.chat.completions.create(model="m", messages=messages, stream=True))
     jsonschema.validate({"x": 1}, schema)
+    tool_tokens(tools[0])
 
 
 def _anthropic() -> None:
@@ -71,7 +73,8 @@ def _tool(x: int) -> int:
 
 
 def _pydantic_ai() -> None:
-    from pydantic_ai import Agent
+    import pydantic_ai.models.function
+    import pydantic_ai.models.test
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.providers.openai import OpenAIProvider
 
@@ -80,7 +83,7 @@ def _pydantic_ai() -> None:
 
     client = ScriptedModel(ask("_tool", x=1), "done").connect_async()
     model = OpenAIChatModel("m", provider=OpenAIProvider(openai_client=client))
-    run_coroutine(Agent(model, tools=[_tool]).run("?"))
+    run_coroutine(pydantic_ai.Agent(model, tools=[_tool]).run("?"))
 
 
 def _mcp() -> None:

@@ -54,7 +54,7 @@ class Output(io.StringIO):
 
 class Runner:
     def __init__(self, shell: InteractiveShell) -> None:
-        shell.system = _no_shell_commands  # type: ignore[method-assign, assignment]
+        shell.system = _no_shell_commands  # type: ignore[method-assign]
         self._namespace = shell.user_ns
         self._given: dict[str, Any] = {}  # `check` and the like, as the set-up cells bound them
         self._flags = PyCF_ALLOW_TOP_LEVEL_AWAIT
