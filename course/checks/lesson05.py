@@ -245,7 +245,7 @@ def judge_guard_repeats(guard_repeats: Any, limit: int, steps: list[tuple[Json, 
             made.value, **arguments, shown=f"with limit={limit}: " + ", then ".join(history)
         )
         trial.finished(
-            advice="Arguments may hold lists. json.dumps(arguments, sort_keys=True) makes a key of any of them."
+            advice="Arguments may hold lists. json.dumps(..., sort_keys=True) makes a key of them."
         )
         if runs:
             trial.expect(

@@ -207,7 +207,7 @@ async def judge_investigate(
             stage.messages,
             lambda name, arguments: approved,
             max_steps=max_steps,
-            shown=f"investigate on a scripted model, with max_steps={max_steps}, where approve answers {approved}",
+            shown=f"a scripted model, with max_steps={max_steps}, where approve answers {approved}",
         )
     stage.judge_exchange(trial)
     if not stage.answers_within(max_steps):
