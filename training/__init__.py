@@ -1,0 +1,1 @@
+"""The classroom model's training material, trainer and evaluation."""

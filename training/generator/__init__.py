@@ -1,0 +1,1 @@
+"""Turns the material into conversations, with a seed."""
