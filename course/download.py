@@ -21,8 +21,8 @@ def download() -> "HTML":
     notebooks = sum(path.suffix == ".ipynb" for path in pack(Path.cwd()))
     return HTML(
         f'<a href="{ARCHIVE}" download="{ARCHIVE}"><b>Download {ARCHIVE}</b></a>, with '
-        f"{notebooks} notebooks as last saved. If a tab shows a dot, choose File &gt; Save All "
-        "and run this cell again."
+        f"{notebooks} notebooks as last saved. If a lesson shows a dot in its tab, choose "
+        "File &gt; Save All and run this cell again."
     )
 
 
