@@ -42,9 +42,9 @@ FROM_UPLOAD = """\
     from google.colab import files
 
     print("Choose the course's .whl file. Your instructor has it, or `make wheel` builds it.")
-    for wheel in files.upload():
-        {keep}
-        %pip install --quiet --constraint .keep "{{wheel}}"
+    [wheel] = files.upload()
+    {keep}
+    %pip install --quiet --constraint .keep "{{wheel}}"
 """
 
 
