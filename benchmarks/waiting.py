@@ -56,7 +56,8 @@ WIDGETS = {
     "flashcards": "flashcards('03')",
 }
 CONVERSATION_SETUP = """
-from course.toolkit import converse
+from course.toolkit import converse, define
+from course.widgets import wheel
 from course.world import best_region, region_manager, sales_total
 """
 QUESTIONS = [
@@ -127,7 +128,7 @@ def model() -> Iterator[Row]:
         times = [run_cell(kernel, f"converse({each!r}, {tools});") for each in QUESTIONS]
         yield "Call and answer with three tools, first time", times[0], "5 s"
         yield "The same tools again, median of four", statistics.median(times[1:]), "5 s"
-        wheel = f"from course.toolkit import define\nfrom course.widgets import wheel\nwheel('Who did best?', [*map(define, {tools})])"
+        wheel = f"wheel('Who did best?', [*map(define, {tools})])"
         yield "The wheel, which asks the model", run_cell(kernel, wheel), ""
 
 

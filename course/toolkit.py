@@ -9,6 +9,7 @@ import course
 from course.checks.core import refuse_in
 from course.errors import CourseError
 from course.model.conversation import Json
+from course.model.dialects.chat import write_result
 from course.model.reading import plain, read
 
 if TYPE_CHECKING:
@@ -90,14 +91,16 @@ def converse(
         if not message.tool_calls:
             break
         for call in message.tool_calls:
-            outcome = run(call) if run else _outcome(call, known)
-            text = (
-                outcome
-                if isinstance(outcome, str)
-                else json.dumps(outcome, ensure_ascii=False, default=str)
-            )
-            transcript.append({"role": "tool", "tool_call_id": call.id, "content": text})
+            transcript.append(tool_message(call, run(call) if run else _outcome(call, known)))
     return transcript
+
+
+def tool_message(call: Any, result: Any) -> Json:
+    """The message that carries a result back. Text goes as it is, and anything else as JSON."""
+    refuse_in("tool_message", "result_message")
+    return write_result(
+        call.id, result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
+    )
 
 
 def tool_call(name: str, arguments: Json | str, id: str = "call_1") -> Any:

@@ -11,6 +11,7 @@ import ipywidgets
 
 import course
 from course.errors import CourseError
+from course.model.dialects.chat import write_result
 from course.model.reading import plain
 from course.widgets.arguments import blank_arguments, parse_object, read_tools
 from course.widgets.markup import Html, heading, join
@@ -41,7 +42,7 @@ class Roleplay(Panel):
         self._page.value = Sheet(self.messages, self._tools).draw()
 
     def _add_result(self, call_id: str, content: str) -> None:
-        self.messages.append({"role": "tool", "tool_call_id": call_id, "content": content})
+        self.messages.append(write_result(call_id, content))
 
     @property
     def _answered(self) -> bool:

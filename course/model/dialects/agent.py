@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from course.model.conversation import Call, Json
-from course.model.dialects.chat import write_call
+from course.model.dialects.chat import write_call, write_result
 
 
 def is_agent_message(message: Any) -> bool:
@@ -38,5 +38,5 @@ def _request_part(part: Any) -> Json:
     else:
         content = str(part.content)
     if getattr(part, "tool_name", None):
-        return {"role": "tool", "tool_call_id": part.tool_call_id, "content": content}
+        return write_result(part.tool_call_id, content)
     return {"role": "system" if part.part_kind == "system-prompt" else "user", "content": content}

@@ -77,6 +77,10 @@ def write_call(call: Call) -> Json:
     return {"id": call.id, "type": "function", "function": function}
 
 
+def write_result(call_id: str, text: str) -> Json:
+    return {"role": "tool", "tool_call_id": call_id, "content": text}
+
+
 def write_reply(pieces: Iterable[Piece], model: str) -> Json:
     turn, end = assemble(pieces)
     message: Json = {"role": "assistant", "content": turn.text}
