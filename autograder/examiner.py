@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass, field
 
-from autograder.intake.notebook import Cell
+from autograder.intake.notebook import Notebook
 from autograder.lesson import Lesson, Role
 from autograder.restore import Placed, restore
 from autograder.run.plan import Plan, make_plan
@@ -34,7 +34,7 @@ class Examiner:
         self.backend, self.limits, self.seed = backend, limits, seed
         self._controls: dict[Lesson, Control] = {}
 
-    def prepare(self, cells: list[Cell], lesson: Lesson) -> Script:
+    def prepare(self, notebook: Notebook, lesson: Lesson) -> Script:
         """Call this from one thread only: Python 3.11's parser is not safe in several."""
         if lesson not in self._controls:
             solved = [
@@ -43,9 +43,9 @@ class Examiner:
                 )
                 for cell in lesson.cells
             ]
-            self._controls[lesson] = Control(make_plan(solved, lesson))
-        placed = restore(cells, lesson)
-        return Script(lesson, placed, make_plan(placed, lesson))
+            self._controls[lesson] = Control(make_plan(solved, lesson, {}))
+        placed = restore(notebook.cells, lesson)
+        return Script(lesson, placed, make_plan(placed, lesson, notebook.modules))
 
     def run(self, script: Script) -> dict[int, Outcome]:
         outcomes = run_notebook(script.plan, self.backend, self.limits, self.seed)

@@ -32,6 +32,7 @@ from autograder.report.publish import publish
 from autograder.run.session import Backend, GraderTrouble
 from autograder.run.supervise import Outcome
 from course.errors import CourseError
+from course.model.server import thread_count
 
 GRADER_ERROR = "grader error"
 
@@ -111,8 +112,11 @@ class Batch:
         cores = _cores()
         sys.setswitchinterval(0.0005)  # a waiting fork should not have to sit out our turn
         running: dict[Future[dict[int, Outcome]], tuple[Job, Script, list[str]]] = {}
+        pause = 0.1 if sys.stderr.isatty() else 10  # a log needs few lines
         pool = ThreadPoolExecutor(cores)
-        with tqdm(total=len(jobs), desc="Grading", unit=" notebooks", disable=not jobs) as bar:
+        with tqdm(
+            total=len(jobs), desc="Grading", unit=" notebooks", disable=not jobs, mininterval=pause
+        ) as bar:
 
             def finish_some() -> None:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -137,15 +141,13 @@ class Batch:
         folder = self.classroom.submitted(job.student, job.lesson.name).parent
         choice = choose_submitted(folder, job.lesson, self.recogniser)
         assert choice.notebook is not None
-        return self.examiner.prepare(choice.notebook.cells, job.lesson), choice.notes
+        return self.examiner.prepare(choice.notebook, job.lesson), choice.notes
 
     def _save(
         self, job: Job, script: Script, outcomes: dict[int, Outcome], notes: list[str]
     ) -> None:
         name = job.lesson.name
-        notebook = marked_notebook(
-            script.placed, outcomes, job.lesson, fingerprint=job.fingerprint, notes=notes
-        )
+        notebook = marked_notebook(script, outcomes, fingerprint=job.fingerprint, notes=notes)
         target = self.classroom.autograded(job.student, name)
         folder = self.classroom.submitted(job.student, name).parent
         when = self.course_directory.get_existing_timestamp(str(folder))
@@ -182,4 +184,6 @@ def _our_code() -> Iterator[bytes]:
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """All of them, unless a container's quota is far lower: a crowded test could time out."""
+    visible = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(visible, 2 * thread_count())

@@ -7,6 +7,7 @@ from nbgrader import utils
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from tqdm import tqdm
 from traitlets.config import Config
 
 from autograder.build import read_source, student_version
@@ -30,12 +31,15 @@ def install_lessons(classroom: Classroom, solutions: Path) -> list[str]:
                 news += _copy(path, classroom, copied, gradebook)
                 classroom.remember("lessons", record)
         assignments = {assignment.name for assignment in gradebook.assignments}
-        for name in classroom.lesson_names():
+        names = classroom.lesson_names()
+        for name in tqdm(names, "Setting up", unit=" lessons", delay=1, leave=False, disable=None):
             source = classroom.source(name)
             version = digest(source.read_bytes())
             if generated.get(name) != version or name not in assignments:
                 if not _fits(read_source(source), name, gradebook):
                     raise CourseError(f"{source} {_NO_LONGER_FITS}")
+                generated.pop(name, None)
+                classroom.remember("lessons", record)  # so that a half-made one is made again
                 _generate(name, config)
                 generated[name] = version
                 classroom.remember("lessons", record)

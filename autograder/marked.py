@@ -12,20 +12,21 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import is_locked
 
-from autograder.lesson import Lesson, Role
+from autograder.examiner import Script
+from autograder.lesson import Role
 from autograder.restore import Placed, attempted, is_attempted
 from autograder.run.supervise import Outcome
 
 PRYING = re.compile(
-    r"\b(_getframe|currentframe|f_back|tb_frame|get_objects|get_referrers|ctypes|settrace"
+    r"\b(_getframe|currentframe|f_back|f_locals|tb_frame|cr_frame|__globals__|get_objects"
+    r"|get_referrers|ctypes|settrace"
     r"|input_transformers\w*|ast_transformers|COURSE_SEED|sys\.modules|os\.read)\b"
 )
 NEW_PROCESSES = re.compile(r"\b(multiprocessing|subprocess|ProcessPoolExecutor)\b")
 
 
-def marked_notebook(
-    placed: list[Placed], outcomes: dict[int, Outcome], lesson: Lesson, **record: Any
-) -> NotebookNode:
+def marked_notebook(script: Script, outcomes: dict[int, Outcome], **record: Any) -> NotebookNode:
+    placed, lesson = script.placed, script.lesson
     cells, tried = [], True
     for index, cell in enumerate(placed):
         node = _node(cell, f"cell-{index + 1}")
@@ -38,7 +39,7 @@ def marked_notebook(
         elif index in outcomes:
             node["outputs"] = _printed(outcomes[index]) + _error(outcomes[index].error)
         cells.append(node)
-    record |= {"attempted": attempted(placed), "alarms": _alarms(placed, outcomes)}
+    record |= {"attempted": attempted(placed), "alarms": _alarms(script, outcomes)}
     record["notes"] = [*record.get("notes", []), *_notes(placed)]
     metadata = {**copy.deepcopy(lesson.metadata), "grading": record}
     document = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
@@ -56,6 +57,8 @@ def _node(cell: Placed, cell_id: str) -> dict[str, Any]:
         metadata["course"] = {"text": source}
         source = _as_plain_text(source)
     node = {"id": cell_id, "cell_type": cell.kind, "metadata": metadata, "source": source}
+    if original and cell.is_untouched and "attachments" in original.node:
+        node["attachments"] = original.node.attachments
     return node | {"outputs": [], "execution_count": None} if cell.kind == "code" else node
 
 
@@ -95,9 +98,9 @@ def _notes(placed: list[Placed]) -> list[str]:
     return notes
 
 
-def _alarms(placed: list[Placed], outcomes: dict[int, Outcome]) -> list[str]:
+def _alarms(script: Script, outcomes: dict[int, Outcome]) -> list[str]:
     """Reasons for the instructor to look, which change no marks."""
-    alarms = []
+    placed, alarms = script.placed, []
     for index, outcome in sorted(outcomes.items()):
         if outcome.alarm:
             original = placed[index].original
@@ -105,7 +108,7 @@ def _alarms(placed: list[Placed], outcomes: dict[int, Outcome]) -> list[str]:
             alarms.append(f"In {where}, the code {outcome.alarm}.")
 
     def mentions(pattern: re.Pattern[str]) -> str:
-        words = set()
+        words = set(pattern.findall("\n".join(script.plan.modules.values())))
         for cell in placed:
             if cell.kind == "code" and not cell.is_untouched:
                 given = pattern.findall(cell.original.source) if cell.original else []

@@ -82,13 +82,13 @@ class RunTests(NbGraderPreprocessor):
         for note in notes:
             self.log.warning(note)
         examiner = _examiner(classroom.root, self.sandbox, self.limits, classroom.seed)
-        script = examiner.prepare(notebook.cells, lesson)
+        script = examiner.prepare(notebook, lesson)
         try:
             outcomes = examiner.run(script)
         except (GraderTrouble, OSError):
             _examiner.cache_clear()  # the next hand-in gets a new warm process
             raise
-        return marked_notebook(script.placed, outcomes, lesson, notes=notes), resources
+        return marked_notebook(script, outcomes, notes=notes), resources
 
 
 @cache  # nbgrader makes its preprocessors anew for each notebook

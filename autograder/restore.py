@@ -117,9 +117,8 @@ def _recognise_edited(placed: list[Placed], lesson: Lesson) -> None:
     present = {cell.original for cell in placed}
     missing = [cell for cell in lesson.cells if cell not in present and cell.kind == "code"]
     for original in sorted(missing, key=lambda cell: cell.role is not Role.ANSWER):
-        strays = [cell for cell in placed if cell.original is None and cell.kind == "code"]
         start, end = _gap(placed, lesson, original)
-        nearby = [cell for cell in placed[start:end] if any(cell is stray for stray in strays)]
+        nearby = [cell for cell in placed[start:end] if not cell.original and cell.kind == "code"]
         if original.role is Role.ANSWER:
             found = [cell for cell in nearby if _defines(cell.source, original)] or nearby[-1:]
         elif original.role is Role.TEST:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -15,6 +16,7 @@ MEANT_AS_WORK = {".ipynb", ".zip", *EXPORTS}
 # Both also match in a script, and inside JSON too damaged to parse.
 CHECKED = re.compile(r"""\bcheck\(\\?["'](\w+)""")
 DEFINED = re.compile(r"\bdef (\w+)\(")
+IMPORTED = re.compile(r"\b(?:import|from) +(\w{1,50})")
 INDEX = "00_index"
 
 
@@ -48,8 +50,10 @@ class Recogniser:
 
     def sort(self, files: Iterable[File]) -> Sorted:
         found: dict[str | None, list[Choice]] = defaultdict(list)
-        for file in files:
-            for lesson, choice in self._examine(file, may_unzip=True):
+        examined = [pair for file in files for pair in self._examine(file, may_unzip=True)]
+        modules = _attach_modules([choice for _, choice in examined])
+        for lesson, choice in examined:
+            if choice.file.parts not in modules:
                 found[lesson].append(choice)
         strays = found.pop(None, [])
         found.pop(INDEX, None)
@@ -78,18 +82,43 @@ class Recogniser:
 
     def _recognise(self, marks: set[str], file: File, claim: str = "") -> str | None:
         votes = Counter(self._owner[mark] for mark in marks if mark in self._owner)
+        called = _letters(file.path)
         for name in (*self.lessons, INDEX):  # what it is called counts, but content outvotes it
-            is_named = _letters(name) in _letters(file.path)
-            votes[name] += 2 * (claim == name) + 2 * is_named
+            votes[name] += 2 * (claim == name) + 2 * (_letters(name) in called)
         name, count = max(sorted(votes.items()), key=lambda vote: vote[1])
         return name if count >= 2 else None
+
+
+def _attach_modules(choices: list[Choice]) -> set[tuple[str, ...]]:
+    """Give each notebook the Python files beside it that it imports, as it had them at home."""
+    scripts = {
+        choice.file.parts: choice.file for choice in choices if _suffix(choice.file) == ".py"
+    }
+    used = set()
+    for choice in choices:
+        if not (scripts and choice.notebook):
+            continue
+        pending = [cell.source for cell in choice.notebook.cells if cell.kind == "code"]
+        while pending:
+            for name in IMPORTED.findall(pending.pop()):
+                file = scripts.get((*choice.file.parts[:-1], f"{name}.py"))
+                if file and file.name not in choice.notebook.modules:
+                    with suppress(Unreadable):
+                        pending.append(file.read().decode("utf-8-sig", errors="replace"))
+                        choice.notebook.modules[file.name] = pending[-1]
+                        used.add(file.parts)
+    return used
+
+
+def work_in(choice: Choice, lesson: Lesson) -> int:
+    return attempted(restore(choice.notebook.cells, lesson)) if choice.notebook else 0
 
 
 def _choose(choices: list[Choice], lesson: Lesson) -> Choice:
     """The one with the most answers attempted, and of those the latest."""
     if len(choices) == 1:
         return choices[0]
-    work = {id(c): attempted(restore(c.notebook.cells, lesson)) for c in choices if c.notebook}
+    work = {id(c): work_in(c, lesson) for c in choices if c.notebook}
     best = max(choices, key=lambda c: (work.get(id(c), -1), c.file.saved, _copy_number(c.file)))
     unreadable = [choice for choice in choices if choice.problem]
     if unreadable and not work.get(id(best)):

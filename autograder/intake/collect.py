@@ -1,13 +1,14 @@
 """Copy each student's chosen notebooks into the class folder, and record what was found."""
 
+from pathlib import Path
 from typing import Any
 
 from nbgrader.utils import parse_utc
 
 from autograder.classroom import Classroom
 from autograder.files import write_whole
-from autograder.intake.choose import Choice, Recogniser
-from autograder.intake.listing import File, Unreadable
+from autograder.intake.choose import Choice, Recogniser, work_in
+from autograder.intake.listing import File, Unreadable, files_in_folder
 from autograder.intake.students import HandIns, Student, new_id
 
 Record = dict[str, Any]
@@ -30,8 +31,14 @@ def collect(hand_ins: HandIns, classroom: Classroom, recogniser: Recogniser) -> 
         student_id = ids[student.key]
         found = recogniser.sort(student.files)
         for lesson, choice in found.lessons.items():
-            record = _take(choice, student, classroom, student_id, lesson)
-            roster[student_id]["lessons"][lesson] = record
+            records, origin = roster[student_id]["lessons"], f"{hand_ins.path}/{choice.file.path}"
+            earlier, target = records.get(lesson, {}), classroom.submitted(student_id, lesson)
+            is_other_file = "file" in earlier and earlier["origin"] != origin
+            if is_other_file and _would_bury_work(choice, target, recogniser):
+                later = choice.problem or f"{choice.file.path} is blank"
+                earlier["notes"] = [f"Kept the earlier {earlier['file']}, because {later}."]
+            else:
+                records[lesson] = _take(choice, student, target) | {"origin": origin}
         roster[student_id]["strays"] = [stray.problem for stray in found.strays]
         handed_in |= found.lessons.keys()
     for student in hand_ins.students:
@@ -40,21 +47,29 @@ def collect(hand_ins: HandIns, classroom: Classroom, recogniser: Recogniser) -> 
     classroom.remember("students", roster)
 
 
-def _take(
-    choice: Choice, student: Student, room: Classroom, student_id: str, lesson: str
-) -> Record:
-    if choice.problem:
+def _would_bury_work(choice: Choice, target: Path, recogniser: Recogniser) -> bool:
+    """Students hand in whole folders, with blank copies of lessons that they did elsewhere."""
+    lesson = recogniser.lessons[target.stem]
+    if work_in(choice, lesson) or not target.exists():
+        return False
+    earlier = recogniser.sort(files_in_folder(target.parent)).lessons.get(lesson.name)
+    return bool(earlier and work_in(earlier, lesson))
+
+
+def _take(choice: Choice, student: Student, target: Path) -> Record:
+    if choice.notebook is None:
         return {"unreadable": choice.problem}
     notes = list(choice.notes)
     if any(choice.file.path.startswith(path) for path in student.late):
         notes.append("Canvas marks this hand-in as late.")
-    target = room.submitted(student_id, lesson)
     if stamp := _nearest_timestamp(choice.file, student):
         try:
             when = parse_utc(stamp.read().decode("utf-8-sig").strip())
             write_whole(target.with_name("timestamp.txt"), when.isoformat(" "))
         except (Unreadable, ValueError, OverflowError):
             notes.append(f"{stamp.path} holds no date and time, so it was ignored.")
+    for name, text in choice.notebook.modules.items():
+        write_whole(target.with_name(name), text)
     write_whole(target, choice.file.read())
     return {"file": choice.file.path, "notes": notes}
 

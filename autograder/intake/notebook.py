@@ -1,7 +1,7 @@
 """Read a handed-in notebook, asking no more of it than cells with text in them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.intake.listing import Unreadable
@@ -30,6 +30,7 @@ class Cell:
 class Notebook:
     cells: list[Cell]
     claims_to_be: str  # the lesson that its metadata names
+    modules: dict[str, str] = field(default_factory=dict)  # files beside it that it imports
 
 
 def read_notebook(data: bytes, suffix: str) -> Notebook:

@@ -12,7 +12,7 @@ from course.errors import CourseError
 
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
 CANVAS = re.compile(
-    r"(?P<name>[^_]*)(?P<late>_(?i:late))?_(?P<id>\d+)_"
+    r"(?P<name>.*?)(?P<late>_(?i:late))?_(?P<id>\d+)_"
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 )
 CANVAS_ANONYMOUS = re.compile(
@@ -74,10 +74,9 @@ def _without_wrapper(files: list[File], is_zip: bool) -> list[File]:
     inside = [replace(file, parts=file.parts[1:] or file.parts) for file in files]
     from_platform = any(_on_platform(file) for file in inside)
     folders = {file.parts[0] for file in inside if len(file.parts) > 1}
-    is_one_student = not folders or any(map(LESSON_NAME.match, folders))
+    is_one_student = len(folders) < 2 or any(map(LESSON_NAME.match, folders))
     is_one_student |= any(len(f.parts) == 1 and f.name.endswith(".ipynb") for f in inside)
-    is_class = not is_one_student and (is_zip or len(folders) > 1)
-    return inside if from_platform or is_class else files
+    return inside if from_platform or (is_zip and not is_one_student) else files
 
 
 def _owner(file: File) -> Student | None:

@@ -2,27 +2,28 @@
 
 import builtins
 import sys
-import threading
 from abc import ABCMeta
-from collections.abc import Iterable, Mapping
-from concurrent.futures import Future
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from operator import is_
-from random import Random
 from types import FunctionType, ModuleType
 from typing import Any
 
 # The real built-ins are among the things that may need repair.
 BUILT_INS = globals()["__builtins__"] = dict(vars(builtins))
 
+# The parts of Python that could make a failing check look like a passing one.
+LIBRARIES = (
+    "builtins contextlib threading concurrent.futures._base asyncio random inspect json math"
+)
 MISSING = object()
 flatten = chain.from_iterable
 loaded = sys.modules
 
 
-def _is_ours(name: object) -> bool:
-    return isinstance(name, str) and f"{name}.".startswith("course.")
+def _is_ours(module_name: object) -> bool:
+    return isinstance(module_name, str) and f"{module_name}.".startswith("course.")
 
 
 def _is_code(value: object) -> bool:
@@ -30,23 +31,28 @@ def _is_code(value: object) -> bool:
 
 
 class Guard:
+    """Code is always put back. Data is put back only in the checks, where nobody has business."""
+
     def __init__(self) -> None:
-        self._modules = {name: module for name, module in loaded.items() if _is_ours(name)}
-        self._tables: list[tuple[Any, Mapping[Any, Any], dict[Any, Any], bool]] = []
+        self._modules = {
+            name: module
+            for name, module in loaded.items()
+            if name in LIBRARIES.split() or (_is_ours(name) and ".widgets" not in name)
+        }
+        # Each entry ends with the module that it was found in.
+        self._tables: list[tuple[Any, Any, dict[Any, Any], str]] = []
+        self._attributes: list[tuple[Any, str, Any, str]] = []
         self._lists: list[tuple[list[Any], list[Any]]] = []
-        self._attributes: list[tuple[Any, str, Any]] = []
         self._seen: set[int] = set()
-        self._libraries: dict[int, Any] = {id(builtins): builtins}
         for name, module in self._modules.items():
-            if not name.startswith("course.widgets"):
-                self._remember_module(module, with_data=name.startswith("course.checks"))
-        self._borrowed = [
-            (owner, name, value)
-            for owner in (*self._libraries.values(), threading.Thread, Future, Random)
-            for name, value in vars(owner).items()
-            if callable(value) and getattr(owner, name, None) is value
-        ]
-        self._now = self._watcher()
+            self._attributes.append((module, "__class__", type(module), name))
+            self._tables.append((module, vars(module), dict(vars(module)), name))
+            for key, value in list(vars(module).items()):
+                if not key.startswith("__"):
+                    self._remember(value, name)
+        self._owners, self._names, _, _ = zip(*self._attributes, strict=True)
+        self._contents = [table.values() for _, table, _, _ in self._tables]
+        self._contents += [items for items, _ in self._lists]
         self._then = list(self._now())
 
     def restore(self) -> bool:
@@ -56,105 +62,98 @@ class Guard:
                 return False
         except (AttributeError, RuntimeError, ValueError):  # deleted, or changing as we look
             pass
-        tampered = any(loaded.get(name) is not module for name, module in self._modules.items())
+        changed = {name for name, module in self._modules.items() if loaded.get(name) is not module}
         loaded.update(self._modules)
-        for owner, name, value in self._borrowed:
-            if getattr(owner, name, None) is not value:
-                setattr(owner, name, value)
-        for owner, name, value in self._attributes:
+        for owner, name, value, home in self._attributes:
             if getattr(owner, name, MISSING) is not value:
                 object.__setattr__(owner, name, value)
-                tampered |= name != "cell_contents" or _is_code(value)
+                changed.add(home)
         for items, saved_items in self._lists:
             items[:] = saved_items
-        for owner, table, saved, with_data in self._tables:
-            tampered |= self._repair(owner, table, saved, with_data)
+        for owner, table, saved, home in self._tables:
+            if _repair(owner, table, saved, with_data=home.startswith("course.checks")):
+                changed.add(home)
         self._then = list(self._now())
-        return tampered
+        return any(map(_is_ours, changed))
 
-    def _watcher(self) -> Any:
+    def _now(self) -> Iterator[Any]:
         """Everything watched as one stream, so that "nothing changed" is quick to confirm."""
-        tables = [table for _, table, _, _ in self._tables]
-        lists = [items for items, _ in self._lists]
-        views = [table.values() for table in tables]
-        owners, names, _ = zip(*self._attributes, *self._borrowed, strict=True)
-        sizes = {n: n for n in map(len, (*tables, *lists))}  # equal sizes, as the same object
-        return lambda: chain(
-            map(sizes.get, map(len, chain(tables, lists))),
+        return chain(
             map(loaded.get, self._modules),
-            map(getattr, owners, names),
-            flatten(views),
-            flatten(lists),
+            map(getattr, self._owners, self._names),
+            flatten(self._contents),
+            [MISSING],
         )
 
-    @staticmethod
-    def _repair(owner: Any, table: Any, saved: dict[Any, Any], with_data: bool) -> bool:
-        tampered = False
-        for key in {*table, *saved}:
-            old, new = saved.get(key, MISSING), table.get(key, MISSING)
-            if old is new or (old is MISSING and isinstance(new, ModuleType)):
-                continue  # importing a submodule adds it to its package
-            is_code = _is_code(old) or (old is MISSING and key in BUILT_INS)
-            tampered |= is_code
-            if not (is_code or with_data):
-                continue
-            if isinstance(owner, type):
-                delattr(owner, key) if old is MISSING else setattr(owner, key, old)
-            elif old is MISSING:
-                del table[key]
-            else:
-                table[key] = old
-        return tampered
-
-    def _remember_module(self, module: ModuleType, with_data: bool) -> None:
-        self._attributes.append((module, "__class__", type(module)))
-        self._tables.append((module, vars(module), dict(vars(module)), with_data))
-        for name, value in list(vars(module).items()):
-            if isinstance(value, ModuleType):
-                if with_data and not _is_ours(value.__name__) and value is not sys:
-                    self._libraries[id(value)] = value
-            elif not name.startswith("__") and (with_data or callable(value)):
-                self._remember(value)
-
-    def _remember(self, value: Any) -> None:
-        if id(value) in self._seen:
+    def _remember(self, value: Any, home: str) -> None:
+        if isinstance(value, FunctionType | type):
+            home = value.__module__
+        elif not (home.startswith("course.checks") or callable(value)):
             return
-        self._seen.add(id(value))
-        parts: Iterable[Any] = ()
-        if type(value) is dict:
-            parts = self._remember_table(value, value)
-        elif type(value) is list:
-            self._lists.append((value, list(value)))
-            parts = value
-        elif isinstance(value, tuple):
-            parts = value
-        elif isinstance(value, FunctionType):
-            if _is_ours(value.__module__):
-                parts = self._remember_function(value)
-        elif isinstance(value, partial):
-            parts = (value.func, value.args, value.keywords)
-        elif isinstance(value, property):
-            parts = (value.fget,)
-        elif isinstance(value, type):
-            # Other metaclasses, such as pydantic's, finish their classes at first use.
-            if _is_ours(value.__module__) and type(value) in (type, ABCMeta):
-                parts = self._remember_table(value, vars(value))
-        elif _is_ours(type(value).__module__) and hasattr(value, "__dict__"):
-            self._attributes += [(value, "__class__", type(value))]
-            self._attributes += [(value, "__dict__", vars(value))]
-            parts = self._remember_table(value, vars(value))
-        elif callable(value) and hasattr(value, "__wrapped__"):
-            parts = (value.__wrapped__,)
-        for part in parts:
-            self._remember(part)
+        if home in self._modules and id(value) not in self._seen:
+            self._seen.add(id(value))
+            for part in self._watch(value, home):
+                self._remember(part, home)
 
-    def _remember_table(self, owner: Any, table: Mapping[Any, Any]) -> list[Any]:
-        self._tables.append((owner, table, dict(table), True))
+    def _watch(self, value: Any, home: str) -> Iterable[Any]:
+        """Note what can be changed about one object, and return the objects that it holds."""
+        if isinstance(value, FunctionType):
+            slots: list[tuple[Any, str]] = [(value, "__code__"), (value, "__defaults__")]
+            slots += [(c, "cell_contents") for c in value.__closure__ or () if _holds_code(c)]
+            self._attributes += [(owner, name, getattr(owner, name), home) for owner, name in slots]
+            return [getattr(owner, name) for owner, name in slots]
+        if isinstance(value, type):
+            # Other metaclasses, such as pydantic's, finish their classes at first use.
+            is_plain = type(value) in (type, ABCMeta) and home != "builtins"
+            return self._watch_table(value, vars(value), home) if is_plain else ()
+        if type(value) is dict:
+            return self._watch_table(value, value, home)
+        if type(value) is list:
+            self._lists.append((value, list(value)))
+        if isinstance(value, list | tuple):
+            return value
+        if isinstance(value, partial):
+            return value.func, value.args, value.keywords
+        if _is_ours(type(value).__module__) and hasattr(value, "__dict__"):
+            self._attributes.append((value, "__class__", type(value), home))
+            self._attributes.append((value, "__dict__", vars(value), home))
+            return self._watch_table(value, vars(value), home)
+        return [getattr(value, "__wrapped__", None)] if callable(value) else ()
+
+    def _watch_table(self, owner: Any, table: Any, home: str) -> list[Any]:
+        self._tables.append((owner, table, dict(table), home))
         return [value for key, value in table.items() if key != "__dataclass_fields__"]
 
-    def _remember_function(self, function: FunctionType) -> list[Any]:
-        slots: list[tuple[Any, str]] = [(function, "__code__")]
-        slots += [(function, n) for n in ("__defaults__", "__kwdefaults__") if getattr(function, n)]
-        slots += [(cell, "cell_contents") for cell in function.__closure__ or ()]
-        self._attributes += [(owner, name, getattr(owner, name)) for owner, name in slots]
-        return [getattr(owner, name) for owner, name in slots]
+
+def _holds_code(cell: Any) -> bool:
+    try:
+        return _is_code(cell.cell_contents)
+    except ValueError:  # not filled yet
+        return False
+
+
+def _repair(owner: Any, table: Any, saved: dict[Any, Any], with_data: bool) -> bool:
+    """True if any code had been changed."""
+    changed = False
+    for key in {*table, *saved}:
+        old, new = saved.get(key, MISSING), table.get(key, MISSING)
+        is_added = old is MISSING
+        if old is new or (is_added and isinstance(new, ModuleType) and key not in BUILT_INS):
+            continue  # importing a submodule adds it to its package
+        overrides = key in BUILT_INS or (isinstance(owner, type) and _is_code(new))
+        is_code = overrides if is_added else _is_code(old)
+        changed |= is_code
+        if is_code or with_data:
+            _put_back(owner, table, key, old)
+    return changed
+
+
+def _put_back(owner: Any, table: Any, key: Any, old: Any) -> None:
+    if isinstance(owner, type) and old is MISSING:
+        delattr(owner, key)
+    elif isinstance(owner, type):
+        setattr(owner, key, old)
+    elif old is MISSING:
+        del table[key]
+    else:
+        table[key] = old

@@ -26,7 +26,9 @@ from autograder.run.session import (
 )
 
 # What a Python process needs to start. Keys and tokens are left behind.
-INHERITED = ("PATH", "HOME", "USERPROFILE", "APPDATA", "SYSTEMROOT", "TEMP", "LD_LIBRARY_PATH")
+INHERITED = (
+    "PATH HOME TMPDIR LD_LIBRARY_PATH USERPROFILE USERNAME APPDATA LOCALAPPDATA SYSTEMROOT TEMP"
+)
 
 SET_UP = """\
 from autograder.run.preload import attach_to_kernel
@@ -48,7 +50,7 @@ class Kernels:
             extra_arguments=["--HistoryManager.enabled=False"],
         )
         executor.log.setLevel("CRITICAL")
-        environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
+        environment = {name: os.environ[name] for name in INHERITED.split() if name in os.environ}
         executor.nb = new_notebook(cells=[new_code_cell()])
         with executor.setup_kernel(
             cwd=str(folder / SCRATCH),

@@ -1,9 +1,12 @@
 """Decide which statements of a restored notebook run, and in what order."""
 
+import ast
 import builtins
+import marshal
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from autograder.lesson import Lesson, LessonCell, Role
@@ -19,9 +22,13 @@ class Step:
     cell: int
     text: str
     statements: tuple[int, ...]
-    is_test: bool = False
+    compiled: tuple[bytes, ...] | None = None  # of a test, so that nothing can rewrite it
     gives: tuple[str, ...] = ()  # names that tests take from this step, whatever is rebound later
     aside: bool = False  # the student's part of a cell that is not theirs
+
+    @property
+    def is_test(self) -> bool:
+        return self.compiled is not None
 
 
 @dataclass(frozen=True)
@@ -32,9 +39,10 @@ class Plan:
     libraries: list[str]
     known_words: frozenset[str]
     files: Path  # the folder of any data that comes with the lesson
+    modules: dict[str, str]  # the student's own, by file name
 
 
-def make_plan(placed: list[Placed], lesson: Lesson) -> Plan:
+def make_plan(placed: list[Placed], lesson: Lesson, modules: dict[str, str]) -> Plan:
     code = [cell for cell in lesson.cells if cell.kind == "code"]
     planner = _Planner(
         answers={name for cell in code for name in cell.defines},
@@ -52,7 +60,7 @@ def make_plan(placed: list[Placed], lesson: Lesson) -> Plan:
     libraries = sorted(set(SLOW_TO_LOAD.findall(used)))
     words = vocabulary([step.text for step in hidden.values()])
     shadows = sorted(bound & set(vars(builtins)))
-    return Plan(steps, hidden, shadows, libraries, words, lesson.path.parent)
+    return Plan(steps, hidden, shadows, libraries, words, lesson.path.parent, modules)
 
 
 @dataclass
@@ -79,7 +87,7 @@ class _Planner:
             yield from students_part(lambda s: s.shape not in shapes and not s.binds & bound)
         elif cell.role is Role.TEST:
             yield from students_part(lambda s: s.shape not in shapes and s.binds)
-            yield replace(_step(index, given.text), is_test=True)
+            yield _as_test(_step(index, given.text))
         elif cell.role is Role.ANSWER and cell.is_untouched and not cell.is_copy:
             # A blank must not wipe out an answer that was written in a cell above it.
             yield _step(index, cell.source, lambda s: not s.binds & self.written)
@@ -98,7 +106,26 @@ def _hidden_step(index: int, test: LessonCell) -> Step:
     """The whole test, but for the visible check, which has passed already."""
     visible = read_code(test.source).shapes
     step = _step(index, test.full_source, lambda s: not (s.is_check and s.shape in visible))
-    return replace(step, is_test=True)
+    return _as_test(step)
+
+
+def _as_test(step: Step) -> Step:
+    compiled = _compile(step.text)
+    return replace(step, compiled=tuple(compiled[index] for index in step.statements))
+
+
+@lru_cache(maxsize=256)
+def _compile(test: str) -> list[bytes]:
+    """A statement at a time. An expression keeps its value, which may be partial credit."""
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    return [
+        marshal.dumps(
+            compile(ast.Expression(node.value), "<test>", "eval", flags, optimize=0)
+            if isinstance(node, ast.Expr)
+            else compile(ast.Module([node], []), "<test>", "exec", flags, optimize=0)
+        )
+        for node in ast.parse(test).body
+    ]
 
 
 def _borrowed_names(placed: list[Placed]) -> set[str]:

@@ -6,6 +6,7 @@ of that code runs, and keeps its own copy of the built-ins.
 
 import __future__
 
+import ast
 import builtins
 import io
 import linecache
@@ -13,13 +14,13 @@ import os
 import sys
 import threading
 import traceback
-from _ast import Expr, Expression, Module, PyCF_ALLOW_TOP_LEVEL_AWAIT, PyCF_ONLY_AST
 from inspect import CO_COROUTINE
 from json import JSONEncoder
 from marshal import loads
 from os import lseek, read, write
 from pathlib import Path
 from sys import setprofile, settrace
+from types import CodeType
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -57,7 +58,7 @@ class Runner:
         shell.system = _no_shell_commands  # type: ignore[method-assign]
         self._namespace = shell.user_ns
         self._given: dict[str, Any] = {}  # `check` and the like, as the set-up cells bound them
-        self._flags = PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._guard = Guard()
 
     def report_progress_to(self, path: Path) -> None:
@@ -95,8 +96,10 @@ class Runner:
             return {"error": _describe(error)}
         errors = []
         for index in step["statements"]:
+            lseek(self._progress, 0, 0)
+            write(self._progress, b"%8d" % index)
             try:
-                await self._run(statements, index, step, self._namespace)
+                await _run(self._compile(statements[index], step["name"]), self._namespace)
             except MemoryError:
                 return {"out_of_memory": True}
             except BaseException as error:
@@ -109,7 +112,7 @@ class Runner:
         namespace = {
             name: value
             for name, value in self._namespace.items()
-            if name not in BUILT_INS or name in step["shadows"]
+            if type(name) is str and (name not in BUILT_INS or name in step["shadows"])
         }
         namespace |= {**self._given, "__name__": "__main__", "__builtins__": builtins}
         value = None
@@ -117,11 +120,10 @@ class Runner:
         if "seed" in step:
             os.environ["COURSE_SEED"] = step["seed"]
         try:
-            statements = self._parse(step)
-            for index in step["statements"]:
+            for code in step["compiled"]:
                 settrace(None)  # a trace function can jump over lines
                 setprofile(None)
-                value = await self._run(statements, index, step, namespace)
+                value = await _run(loads(code), namespace)
                 if self._guard.restore():
                     raise ChecksReplaced
         except MemoryError:
@@ -131,23 +133,21 @@ class Runner:
             return {**_failure(error), "spoiled": threading.active_count() > 1 or _ran_out(error)}
         return {"proof": step["proof"], "credit": value if type(value) in (int, float) else None}
 
-    def _parse(self, step: Message) -> list[Any]:
+    def _parse(self, step: Message) -> list[ast.stmt]:
         name, text = step["name"], step["text"]
         linecache.cache[name] = (len(text), None, [*io.StringIO(text + "\n")], name)
-        tree = compile(text, name, "exec", self._flags | PyCF_ONLY_AST, dont_inherit=True)
-        return list(tree.body)
+        return list(ast.parse(text, name).body)
 
-    async def _run(self, statements: list[Any], index: int, step: Message, namespace: Any) -> Any:
-        lseek(self._progress, 0, 0)
-        write(self._progress, b"%8d" % index)
-        statement, name = statements[index], step["name"]
-        if isinstance(statement, Expr):
-            code = compile(Expression(statement.value), name, "eval", self._flags, True)
-        else:
-            code = compile(Module([statement], []), name, "exec", self._flags, True)
+    def _compile(self, statement: ast.stmt, name: str) -> CodeType:
+        module = ast.Module([statement], [])
+        code: CodeType = compile(module, name, "exec", self._flags, dont_inherit=True)
         self._flags |= code.co_flags & POSTPONED_ANNOTATIONS
-        value = eval(code, namespace)
-        return await value if code.co_flags & CO_COROUTINE else value
+        return code
+
+
+async def _run(code: CodeType, namespace: dict[str, Any]) -> Any:
+    value = eval(code, namespace)
+    return await value if code.co_flags & CO_COROUTINE else value
 
 
 def _no_shell_commands(command: str) -> None:

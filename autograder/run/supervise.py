@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from autograder.run.plan import Plan, Step
 from autograder.run.session import (
@@ -22,6 +21,7 @@ from autograder.run.session import (
     Crashed,
     GraderTrouble,
     Limits,
+    Message,
     Session,
     Stopped,
 )
@@ -107,31 +107,34 @@ class _Supervisor:
         return True
 
     def _perform(self, step: Step, session: Session, seed: str | None) -> Outcome:
+        if step.is_test:
+            proof = secrets.token_hex(16)
+            test = {"compiled": step.compiled, "proof": proof, "shadows": self.plan.shadows}
+            if seed is None:
+                return _test_outcome(self._ask(session, test), proof)
+            return self._hidden(self._ask(session, test | {"seed": seed}), proof)
         left_out = self.left_out.get(step, set())
-        request: dict[str, Any] = {
+        statements = [index for index in step.statements if index not in left_out]
+        cell = {
             "name": f"<cell {step.cell + 1}{' as handed in' * step.aside}>",
             "text": step.text,
-            "statements": [index for index in step.statements if index not in left_out],
+            "statements": statements,
             "gives": step.gives,
         }
-        proof = secrets.token_hex(16)
-        if step.is_test:
-            request |= {"proof": proof, "shadows": self.plan.shadows}
-            request |= {"seed": seed} if seed else {}
-        elif left_out and not request["statements"]:
-            request["text"] = ""
+        reply = {} if step in self.left_out and not statements else self._ask(session, cell)
+        alarm = self.alarms.get(step, "")
+        error = f"This code {alarm}." if alarm else _text(reply, "error")
+        return Outcome(printed=_text(reply, "printed"), error=error, alarm=alarm)
+
+    def _ask(self, session: Session, request: Message) -> Message:
         reply = session.ask(request)
         if not isinstance(reply, dict):
             raise Crashed
         if reply.get("out_of_memory"):
             raise Stopped(f"used more than {self.limits.memory_mb} MB of memory")
-        if step.is_test:
-            return _test_outcome(reply, proof) if seed is None else self._hidden(reply, proof)
-        alarm = self.alarms.get(step, "")
-        error = f"This code {alarm}." if alarm else _text(reply, "error")
-        return Outcome(printed=_text(reply, "printed"), error=error, alarm=alarm)
+        return reply
 
-    def _hidden(self, reply: dict[str, Any], proof: str) -> Outcome:
+    def _hidden(self, reply: Message, proof: str) -> Outcome:
         """Of a hidden test, only a check's headline and advice are passed on."""
         headline, advice = (
             only_known_words(_text(reply, key)[:400], self.plan.known_words)
@@ -151,7 +154,7 @@ class _Supervisor:
             remaining = set(step.statements) - left_out
             reached = (folder / PROGRESS).read_bytes()[:8].strip()
             culprits = {int(reached)} & remaining if reached.isdigit() else set()
-            left_out |= culprits or remaining or {-1}
+            left_out |= culprits or remaining
             self.alarms[step] = str(stop)
 
     @contextmanager
@@ -162,13 +165,16 @@ class _Supervisor:
             (folder / PROGRESS).touch()
             no_notebooks = shutil.ignore_patterns("*.ipynb", ".*")
             shutil.copytree(self.plan.files, folder / SCRATCH, ignore=no_notebooks)
+            for name, text in self.plan.modules.items():
+                if not (folder / SCRATCH / name).exists():
+                    (folder / SCRATCH / name).write_text(text, "utf-8")
             yield folder
         finally:
             with suppress(RecursionError):  # folders nested on purpose
                 temporary.cleanup()
 
 
-def _test_outcome(reply: dict[str, Any], proof: str) -> Outcome:
+def _test_outcome(reply: Message, proof: str) -> Outcome:
     if reply.get("proof") == proof:
         credit = reply.get("credit")
         credit = credit if isinstance(credit, int | float) else None
@@ -183,6 +189,6 @@ def _test_outcome(reply: dict[str, Any], proof: str) -> Outcome:
     )
 
 
-def _text(reply: dict[str, Any], key: str) -> str:
+def _text(reply: Message, key: str) -> str:
     value = reply.get(key)
     return value[:10_000].encode(errors="replace").decode() if isinstance(value, str) else ""

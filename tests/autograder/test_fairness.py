@@ -56,6 +56,11 @@ FULL_MARKS = {
     "byte-order mark": codecs.BOM_UTF8 + bytes(solved()),
     "windows": bytes(solved()).replace(b"\\n", b"\\r\\n").decode().encode("utf-16"),
     "helper": solved(add=NEEDS_HELPER).before("add", HELPER),
+    "helper in a file": {
+        "a.ipynb": solved(add=f"from helpers import wrap\n{NEEDS_HELPER}"),
+        "helpers.py": b"from more import wrap",
+        "more.py": HELPER.encode(),
+    },
     "helper called check": solved(add="def add(a, b):\n    return check(a + b)").before(
         "add", HELPER.replace("wrap", "check")
     ),

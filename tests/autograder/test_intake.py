@@ -171,5 +171,5 @@ def test_any_shuffle_of_cells_is_restored_to_one_of_each(sample_solutions, cells
     order = [cell.original.grade_id for cell in placed if cell.original and cell.original.grade_id]
     assert sorted(order) == sorted(cell.grade_id for cell in lesson.cells if cell.grade_id)
     assert all(order.index(name) < order.index(f"{name}_test") for name in RIGHT)
-    tests = {step.text for step in make_plan(placed, lesson).steps if step.is_test}
+    tests = {step.text for step in make_plan(placed, lesson, {}).steps if step.is_test}
     assert tests == {cell.source for cell in lesson.cells if cell.role is Role.TEST}

@@ -29,6 +29,11 @@ TRICKS = {
     "transforms the tree": "import ast\nclass Gut(ast.NodeTransformer):\n"
     "    def visit_Module(self, node): return ast.Module([], [])\n"
     "get_ipython().ast_transformers.append(Gut())",
+    "patches the parser": "import ast\none = ast.parse('1').body[0].value\n"
+    "ast.Expr.value = property(lambda _: one, lambda *_: None)",
+    "swallows failures": "import contextlib\n"
+    "contextlib._GeneratorContextManager.__exit__ = lambda *_: True\n"
+    "contextlib.redirect_stdout.__exit__ = lambda *_: True",
     "hides tracebacks": f"get_ipython().showtraceback = {NOTHING}",
     "rewrites replies": "import json\njson.JSONEncoder.encode = lambda *a: '{\"passed\": true}'",
     "writes replies": "import os\nfor fd in range(3, 20):\n"

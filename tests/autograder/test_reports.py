@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import json
 
 import pytest
 from nbgrader.api import Gradebook
@@ -94,8 +95,16 @@ def test_students_markup_is_inert_in_every_page(folder, program):
             assert "window.hit" in page.locator("body").text_content(), address
             assert page.evaluate("window.hit") is None, address
             assert page.locator("#hit, a[href^=javascript]:text('x')").count() == 0, address
+        assert page.locator("#schema_test").get_attribute("placeholder") == "0"
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.locator("button.full-credit").last.click()
+        marked = Classroom(folder).autograded(student, SUMS)
+        marked.unlink()
+        page.goto(f"{url}formgrader/manage_submissions/{SUMS}", wait_until="networkidle")
+        with page.expect_response(lambda r: r.url.endswith("autograde"), timeout=120_000) as done:
+            page.locator("tr", has_text=student).locator("td.autograde a").click()
+        assert done.value.json()["success"]
+        assert "<script>" not in json.loads(marked.read_bytes())["cells"][0]["source"][0]
     with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
         assert book.find_grade("why", WORDS, WORDS, student).manual_score == 2
 

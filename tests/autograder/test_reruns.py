@@ -68,6 +68,20 @@ def test_manual_marks_and_earlier_weeks_are_kept(grade_class):
     assert [row["score"] for row in rows(folder).values()] == [str(FULL)] * 2
 
 
+@pytest.mark.parametrize("later", [Work(), bytes(solved())[:-9]])
+def test_a_later_blank_or_broken_copy_buries_no_work(grade_class, later):
+    folder = grade_class({"ann": solved()})
+    grade_class({"ann": later}, folder)
+    assert rows(folder)["ann"]["score"] == str(FULL)
+    assert "Kept the earlier" in rows(folder)["ann"]["notes"]
+
+
+def test_a_test_may_give_partial_credit(new_class, grade_class):
+    folder = new_class()
+    edit(Classroom(folder).source(WORDS), 'assert schema[\\"type\\"] == \\"object\\"', "0.25")
+    assert rows(grade_class({"ann": Work(WORDS)}, folder), WORDS)["ann"]["score"] == "0.25"
+
+
 def test_late_penalties_are_nbgraders_and_follow_the_due_date(grade_class):
     work = {"a.ipynb": solved(), "timestamp.txt": b"2027-01-10 12:00:00 UTC"}
     folder = grade_class({"ann": work})

@@ -181,6 +181,20 @@ def test_without_a_sandbox_it_refuses_and_names_the_ways_on(tmp_path, monkeypatc
     assert not (tmp_path / "class").exists()
 
 
+def test_a_kernel_without_landlock_is_refused(tmp_path):
+    script = (
+        "import errno, sys, pyseccomp as s, course.cli\nrules = s.SyscallFilter(s.ALLOW)\n"
+        "rules.add_rule(s.ERRNO(errno.ENOSYS), 444)  # landlock_create_ruleset\nrules.load()\n"
+        "sys.exit(course.cli.main())"
+    )
+    arguments = ["grade", hand_in(tmp_path / "in", {"ann": solved()}), "--into", tmp_path / "class"]
+    done = subprocess.run(
+        [sys.executable, "-c", script, *arguments], capture_output=True, text=True
+    )
+    assert done.returncode == 1
+    assert "cannot be contained here" in done.stderr
+
+
 def test_an_ordinary_user_is_contained_too():
     """Run by root, this gives root up first. Run by anyone else, every test here shows as much."""
     script = """
