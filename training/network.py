@@ -5,7 +5,9 @@ is scored only where there is something to learn.
 """
 
 import json
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar, cast
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -32,7 +34,11 @@ FUSED = (
 Projection = tuple[Frozen, list[Tensor], list[Tensor]]
 """The frozen matrix, and LoRA's A and B matrices for each of its parts."""
 
-compiled = torch.compile(dynamic=True)
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def compiled(function: Function) -> Function:
+    return cast(Function, torch.compile(function, dynamic=True))
 
 
 def project(x: Tensor, projection: Projection) -> Tensor:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 Labelled = list[tuple[int, float]]
-"""A conversation's tokens, each with its weight in the loss (0 where the model did not write it)."""
+"""A conversation's tokens, each with its weight in the loss (0 unless the model wrote it)."""
 
 
 @dataclass

@@ -6,17 +6,17 @@ import time
 from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer
+from transformers import AutoTokenizer
 
 from course.model.prompt import render_chat
 from training.generator.scenes import scene
 from training.generator.values import Json
-from training.network import Network
+from training.network import BASE, REVISION, Network
 from training.packing import Labelled, Tree, pack
 
-TOKENIZER = Tokenizer.from_file(str(Path(__file__).parent.parent / "assets" / "tokenizer.json"))
+TOKENIZER = AutoTokenizer.from_pretrained(BASE, revision=REVISION).backend_tokenizer
 REPLY = re.compile(r"<\|im_start\|>assistant\n(.*?<\|im_end\|>)", re.DOTALL)
-STEPS, TOKENS_A_STEP, LONGEST_TREE = 900, 700, 2000
+STEPS, TOKENS_A_STEP, LONGEST_TREE = 1000, 700, 2000
 PEAK_RATE, WARM_UP, COOLING_SHARE = 6e-4, 15, 0.5
 # Whether to call, and whether to call again, are one token each, and matter most.
 CHOICE_WEIGHT, PROSE_WEIGHT = 3.0, 0.4

@@ -19,12 +19,12 @@ OPERATIONS = {
 def calculator(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
     names = rng.sample(list(OPERATIONS), rng.randint(1, 4))
     by_expression = rng.random() < 0.25
+    spec = rng.choice(["1..9", "1.0..9.0", "1.0..9.0"])
     if by_expression:
         parameter = ["expression", "1+1", "arithmetic expression, such as 2 * (3 + 4)"]
         entries = [Entry("(calculate|calculator|evaluate)", phrase(rng, "calculate"), [parameter])]
     else:
         pair = rng.choice(["ab", "ab", "ab", "xy", ("first", "second"), ("num1", "num2")])
-        spec = rng.choice(["1..9", "1.0..9.0"])
         parameters = [[pair[0], spec, "first number"], [pair[1], spec, "second number"]]
         entries = [Entry(name, phrase(rng, f"{name} tool"), parameters) for name in names]
     tools = dress(rng, entries, Style.draw(rng))
@@ -32,7 +32,7 @@ def calculator(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
 
     def number() -> float:
         whole = rng.randint(2, 10 ** rng.choice([1, 1, 2, 2, 3, 3, 4, 6]))
-        return whole + 0.5 if rng.random() < 0.05 else whole
+        return whole + 0.5 if spec != "1..9" and rng.random() < 0.08 else whole
 
     def step(name: str, a: float, b: float) -> tuple[tuple[str, dict[str, object]], float]:
         work, _, symbol = OPERATIONS[name]
@@ -52,7 +52,7 @@ def calculator(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
         wording = phrase(rng, name, a=f"{a:,}" if rng.random() < 0.2 else a, b=b)
         worked = phrase(rng, "worked", a=a, sign=OPERATIONS[name][1], b=b, result=result)
         then, c, d = rng.choice(names), number(), number()
-        if roll < 0.4:
+        if roll < 0.4 and (isinstance(result, int) or spec != "1..9"):
             order, next_step = (
                 phrase(rng, f"{name} order", a=a, b=b),
                 phrase(rng, f"then {then}", c=c),
@@ -72,9 +72,8 @@ def calculator(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
             talk.call_raw([call, other]).results(
                 *(talk.written({"result": x}) for x in (result, more))
             )
-            talk.say(
-                f"{a} {OPERATIONS[name][1]} {b} = {result}, and {c} {OPERATIONS[then][1]} {d} = {more}."
-            )
+            both = f"{a} {OPERATIONS[name][1]} {b} = {result}"
+            talk.say(f"{both}, and {c} {OPERATIONS[then][1]} {d} = {more}.")
         else:
             question = phrase(rng, "arithmetic", sum=wording)
             talk.ask(rng.choice([question, question, phrase(rng, f"{name} order", a=a, b=b) + "."]))

@@ -54,8 +54,8 @@ class Everyday:
 
     def two_tools(self, talk: Dialogue, tool: Tool) -> Iterator[Dialogue]:
         other = self.rng.choice([each for each in self.tools if each is not tool])
-        texts, calls = zip(single(self.rng, tool), single(self.rng, other), strict=True)
-        yield from self._several(talk.ask(requests.joined(self.rng, list(texts))), list(calls))
+        (one, first), (two, second) = single(self.rng, tool), single(self.rng, other)
+        yield from self._several(talk.ask(requests.joined(self.rng, [one, two])), [first, second])
 
     def _several(self, talk: Dialogue, calls: list[Call]) -> Iterator[Dialogue]:
         roll = self.rng.random()

@@ -158,7 +158,8 @@ def by_action(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
     talks = []
     for _ in range(4):
         values = tool.draw()
-        done = actions[values["action"].passed.lower()].split("; ")[1]
+        forms = (line.split("; ") for line in actions.values())
+        done = next(past for verbs, past in forms if values["action"].said in verbs.split("/"))
         item = values[record.key[0]].said
         request = rng.choice(entry.requests).format(
             action=values["action"].said, **{record.key[0]: item}

@@ -60,13 +60,9 @@ def _spelled_out(rng: Random, tool: Tool) -> str:
     keys = [key for key, each in tool.parameters.items() if each.required or rng.random() < 0.4]
     if rng.random() < 0.4:
         rng.shuffle(keys)
-    pattern = phrase(rng, "named value", name="NAME", value="VALUE")
-    parts = [
-        f"{{{key}}}"
-        if tool.parameters[key].kind.schema["type"] == "boolean"
-        else pattern.replace("NAME", words(key)).replace("VALUE", f"{{{key}}}")
-        for key in keys
-    ]
+    flags = [key for key in keys if tool.parameters[key].kind.schema["type"] == "boolean"]
+    parts = _named(rng, {key: f"{{{key}}}" for key in keys if key not in flags})
+    parts += [f"{{{key}}}" for key in flags]
     return capital(phrase(rng, "spelled out", gist=gist(rng, tool), values=f"^{listed(parts)}^"))
 
 
@@ -98,9 +94,34 @@ def joined(rng: Random, texts: list[str]) -> str:
     return first
 
 
+def _case_by_case(rng: Random, tool: Tool, count: int) -> tuple[str, list[Call]]:
+    """Every value differs from call to call, and each is named."""
+    keys = required(tool)
+    rows = [{key: tool.parameters[key].kind.draw() for key in keys} for _ in range(count)]
+    if rng.random() < 0.3:
+        columns = [f"{words(key)} {listed([row[key].said for row in rows])}" for key in keys]
+        text = phrase(rng, "respectively", gist=gist(rng, tool), values=", with ".join(columns))
+    else:
+        cases = [
+            phrase(rng, "one case", nth=nth, values=listed(_named(rng, said(row))))
+            for nth, row in zip(("first", "second", "third", "fourth"), rows, strict=False)
+        ]
+        text = phrase(
+            rng, "case by case", gist=gist(rng, tool), count=count, cases=". ".join(cases)
+        )
+    return text, [Call(tool, row, tool.outcome()) for row in rows]
+
+
+def _named(rng: Random, values: Json) -> list[str]:
+    pattern = phrase(rng, "named value", name="{name}", value="{value}")
+    return [fill(pattern, {"name": words(key), "value": value}) for key, value in values.items()]
+
+
 def repeated(rng: Random, tool: Tool) -> tuple[str, list[Call]]:
     """A request for one tool several times. `^` marks the part of a wording that can repeat."""
     count = rng.choice([2, 2, 2, 3, 3, 4])
+    if 1 < len(required(tool)) == len(scalars(tool, required(tool))) and rng.random() < 0.18:
+        return _case_by_case(rng, tool, count)
     spell = len(required(tool)) > 1 and rng.random() < 0.15
     template = _spelled_out(rng, tool) if spell else _template(rng, tool)
     keys = scalars(tool, [key for key in SLOT.findall(template) if key in required(tool)])

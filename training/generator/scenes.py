@@ -10,7 +10,7 @@ from training.generator.dialogue import Dialogue
 from training.generator.plain import mental_arithmetic, small_talk
 from training.generator.requests import gist, single
 from training.generator.sql import database
-from training.generator.tools import Entry, Style, Tool, domains, dress
+from training.generator.tools import Entry, Style, Tool, domains, dress, families
 from training.generator.values import Json
 from training.generator.wording import phrase
 
@@ -56,6 +56,19 @@ def ordinary(rng: Random) -> Cast:
     absent = [Tool(rng, entry, style) for entry in [*related[len(near) :][:4], far[0]]]
     scene = everyday.Everyday(rng, _opening(rng), tools, absent)
     return tools, list(scene.branches(3 + count))
+
+
+def family(rng: Random) -> Cast:
+    """Up to eight tools with the same parameter, whose names often say nothing."""
+    entries, style = rng.choice(families()), Style.draw(rng)
+    if rng.random() < 0.6:
+        style = replace(style, naming="opaque")
+    tools = dress(rng, rng.sample(entries, len(entries)), style)
+    count = rng.choice([1, 1, 2, 3, 4, 5, 6, 7, 8])
+    absent = tools[count:] or [Tool(rng, rng.choice(domains()["travel"]), style)]
+    scene = everyday.Everyday(rng, _opening(rng), tools[:count], absent)
+    direct = [next(scene.one_call(scene.start.fork(), tool)) for tool in scene.tools]
+    return scene.tools, [*direct, *scene.branches(3)]
 
 
 def chain(rng: Random) -> Cast:
@@ -130,7 +143,8 @@ def no_tools(rng: Random) -> Cast:
 
 
 MIX: dict[Callable[[Random], Cast], float] = {
-    ordinary: 56,
+    ordinary: 52,
+    family: 13,
     chain: 5,
     standing_value: 3,
     typed_output: 2.5,

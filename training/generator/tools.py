@@ -35,7 +35,8 @@ class Entry:
 
 
 def read_entry(heading: str, lines: list[str]) -> Entry:
-    entry = Entry(*heading.split(": ", 1))
+    name, purpose = heading.split(": ", 1)
+    entry = Entry(name, purpose)
     for line in lines:
         mark, text = line.split(" ", 1)
         if mark == "-":
@@ -56,6 +57,21 @@ def domains() -> dict[str, list[Entry]]:
         for heading, lines in sections(f"tools/{path.name}").items():
             domain, rest = heading.split(" ", 1)
             found.setdefault(domain, []).append(read_entry(rest, lines))
+    return found
+
+
+@cache
+def families() -> list[list[Entry]]:
+    found = []
+    for heading, lines in sections("families.txt").items():
+        _, parameter = heading.split(": ", 1)
+        rows = (line.split(" => ") for line in lines)
+        found.append(
+            [
+                read_entry(tool, [f"- {parameter}", f"q {request}", f"r {result}", f"a {answer}"])
+                for tool, request, result, answer in rows
+            ]
+        )
     return found
 
 
@@ -111,10 +127,12 @@ class Tool:
         description = choose(rng, self.entry.purpose)
         if rng.random() < 0.25:
             description = re.sub(r"^\w+", lambda verb: third_person(verb[0]), description)
-        if self.results and rng.random() < 0.2:
+        if description.endswith(".") and rng.random() < 0.06:
+            description = description[:-1]
+        elif self.results and rng.random() < 0.2:
             fields = listed([words(name) for name in self.results])
             description += " " + phrase(rng, "returns", fields=fields)
-        if rng.random() < 0.1:
+        if description.endswith(".") and rng.random() < 0.1:
             description += " " + phrase(rng, "tool remark")
         schema: Json = {"type": "object", "properties": {}}
         for parameter in self.parameters.values():

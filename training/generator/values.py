@@ -84,7 +84,9 @@ def _entry(rng: Random, entry: str) -> Value:
 
 
 def _enum(rng: Random, entries: list[str]) -> Kind:
-    restyle = rng.choice([str, str, str, str, str.upper])
+    if rng.random() < 0.15:
+        return _coded(rng, entries)
+    restyle: Callable[[str], str] = str.upper if rng.random() < 0.2 else str
     allowed = [restyle(entry.partition("=")[0]) for entry in entries]
 
     def draw() -> Value:
@@ -93,8 +95,18 @@ def _enum(rng: Random, entries: list[str]) -> Kind:
 
     if rng.random() < 0.7:
         return Kind({"type": "string", "enum": allowed}, draw)
-    options = ", ".join(map(rng.choice([str, repr]), allowed))
+    options = ", ".join(allowed if rng.random() < 0.5 else map(repr, allowed))
     return Kind({"type": "string"}, draw, phrase(rng, "one of", options=options))
+
+
+def _coded(rng: Random, entries: list[str]) -> Kind:
+    """Codes whose meanings only the description gives."""
+    codes = rng.sample(rng.choice([string.ascii_uppercase, "123456789"]), len(entries))
+    meanings = [entry.split("=")[-1].replace("_", " ") for entry in entries]
+    pattern = phrase(rng, "code meaning", code="{}", meaning="{}")
+    pairs = list(zip(codes, meanings, strict=True))
+    legend = ", ".join(pattern.format(code, meaning.split("/")[0]) for code, meaning in pairs)
+    return Kind({"type": "string"}, lambda: _entry(rng, "=".join(rng.choice(pairs))), legend)
 
 
 def _number(rng: Random, low: str, high: str) -> Kind:

@@ -1,0 +1,1 @@
+"""Measures of a model, taken through `course.connect()`."""
