@@ -10,7 +10,7 @@ CELL = """
 from course.toolkit import converse
 from course.world.sales import sales_total
 
-converse("What were EMEA sales in 2026-11 and in 2026-10?", [sales_total])
+converse("How much did EMEA sell in month 2026-11 and month 2026-10?", [sales_total])
 """
 
 if __name__ == "__main__":
@@ -18,5 +18,5 @@ if __name__ == "__main__":
         lab.run(CELL)
         form = lab.widget(0)
         form.wait_for()
-        assert form.locator(".tc-tied .tc-result").count() == 2, form.inner_text()
+        assert form.locator(".tc-result", has_text="total_usd").count() == 2, form.inner_text()
         form.screenshot(path=ASSETS / "form.png")
