@@ -69,12 +69,13 @@ def test_four_finished_lessons_fit_in_memory(image):
     with started(command, home, **variables) as address, ExitStack() as open_kernels:
         server, token = address.partition("/lab")[0], address.partition("?")[2]
         for lesson in HEAVIEST:
-            started_kernel = json.load(urlopen(Request(f"{server}/api/kernels?{token}", b"{}")))
+            in_my_work = Request(f"{server}/api/kernels?{token}", b'{"path": ""}')
+            started_kernel = json.load(urlopen(in_my_work))
             kernel = BlockingKernelClient()
             kernel.load_connection_file(
                 home / f".jupyter/RUNTIME/kernel-{started_kernel['id']}.json"
             )
-            kernel.start_channels()
+            kernel.start_channels(hb=False)  # a slow start would pass for a missed heartbeat
             open_kernels.callback(kernel.stop_channels)
             kernel.wait_for_ready(timeout=120)
             for source in code_of(read(lesson)):
