@@ -11,7 +11,7 @@ from autograder.classroom import Classroom
 from autograder.preprocessors import HandInReader, RunTests, aim_at_lesson
 from course.errors import CourseError
 
-PAGES = ["*.*[hH][tT][mM]*", "*.[sS][vV][gG]*", "*.[xX][mM][lL]"]
+PAGES = ["*.*[hH][tT][mM]*", "*.[sS][vV][gG]*", "*.[xX][mM][lL]", "*.[xX][hH][tT]"]
 
 
 def configure(c: Config, root: Path) -> None:
