@@ -15,23 +15,32 @@ from training.network import BASE, REVISION, Network
 from training.packing import Labelled, Tree, pack
 
 TOKENIZER = AutoTokenizer.from_pretrained(BASE, revision=REVISION).backend_tokenizer
-REPLY = re.compile(r"<\|im_start\|>assistant\n(.*?<\|im_end\|>)", re.DOTALL)
-STEPS, TOKENS_A_STEP, LONGEST_TREE = 1000, 700, 2000
+REPLY = re.compile(r"<\|im_start\|>assistant\n(.*?(<\|im_end\|>|\Z))", re.DOTALL)
+OPENING = re.compile(r'.*\n(<tool_call>\{"name": "[^"]*",|[^\s<]+ [^\s<]+)')
+STEPS, TOKENS_A_STEP, LONGEST_TREE = 920, 700, 2000
 PEAK_RATE, WARM_UP, COOLING_SHARE = 6e-4, 15, 0.5
-# Whether to call, and whether to call again, are one token each, and matter most.
-CHOICE_WEIGHT, PROSE_WEIGHT = 3.0, 0.4
+# Whether to call, which tool, and whether to call again take few tokens, and matter most.
+CHOICE_WEIGHT, PROSE_WEIGHT = 3.0, 0.3
 SAVE_EVERY = 20
 
 
 def label(messages: list[Json], tools: list[Json]) -> Labelled:
     text = render_chat(messages, tools, reply_slot=False).removesuffix("\n")
+    if messages[-1].get("cut"):
+        start = text.rindex("<|im_start|>")
+        opening = OPENING.match(text, start)
+        text = text[: opening.end()] if opening else text
     weights = [0.0] * len(text)
     replies = [message for message in messages if message["role"] == "assistant"]
     for message, reply in zip(replies, REPLY.finditer(text), strict=True):
         if message.get("taught", True):
             start, end = reply.span(1)
             weights[start:end] = [1.0 if "tool_calls" in message else PROSE_WEIGHT] * (end - start)
-            weights[start] = CHOICE_WEIGHT if "tool_calls" in message else CHOICE_WEIGHT / 2
+            weights[start] = CHOICE_WEIGHT
+            if reply[1].startswith("I "):  # the next word tells asking from declining
+                weights[start + 1] = CHOICE_WEIGHT / 2
+            for name in re.finditer(r'(?<=<tool_call>\{"name": ")[^"]*', reply[1]):
+                weights[start + name.start() : start + name.end()] = [CHOICE_WEIGHT] * len(name[0])
             for call in re.finditer("</tool_call>", reply[1]):
                 weights[start + call.end()] = CHOICE_WEIGHT
     encoded = TOKENIZER.encode(text)

@@ -60,6 +60,15 @@ class Dialogue:
     def report(self, *calls: Call) -> "Dialogue":
         return self.say(" ".join(call.answer() for call in calls))
 
+    def finish(self, calls: list[Call], share: float) -> "Dialogue":
+        """Only a share of conversations go on to the answer, which is the easier thing to learn."""
+        return self.run(*calls).report(*calls) if self.rng.random() < share else self.call(*calls)
+
+    def cut(self) -> "Dialogue":
+        """Teach only how the last reply begins: whether it calls, and which tool."""
+        self.messages[-1] = self.messages[-1] | {"cut": True}
+        return self
+
     def result_of(self, call: Call) -> str:
         if self.shape == "json" and len(self.messages) % 2 == self.rng.randrange(5):
             return self.written(call.tool.arguments(call.values) | call.outcome)

@@ -23,27 +23,35 @@ class Everyday:
     def branches(self, count: int) -> Iterator[Dialogue]:
         moves = {
             self.one_call: 27,
-            self.same_tool_again: 19,
+            self.same_tool_again: 22,
             self.two_tools: 5 * (len(self.tools) > 1),
-            self.no_tool_fits: 22 if len(self.tools) < 3 else 11,
-            self.value_missing: 8,
+            self.no_tool_fits: 9,
+            self.value_missing: 7,
             self.goes_wrong: 10,
-            self.follow_up: 5,
+            self.follow_up: 6,
             self.chat: 4,
         }
         order = self.rng.sample(self.tools, len(self.tools))
         for index, move in enumerate(self.rng.choices(list(moves), list(moves.values()), k=count)):
             yield from move(self.start.fork(), order[index % len(order)])
 
-    def _finish(self, talk: Dialogue, calls: list[Call], share: float) -> Dialogue:
-        """Most conversations stop at the call: choosing it is the harder thing to learn."""
-        if self.rng.random() < share:
-            return talk.run(*calls).report(*calls)
-        return talk.call(*calls)
+    def choices(self, count: int) -> Iterator[Dialogue]:
+        """Conversations cut short once the choice is made, which cost a third as much."""
+        for _ in range(count):
+            tool, roll = self.rng.choice(self.tools), self.rng.random()
+            if roll < 0.36:
+                text, call = single(self.rng, tool)
+                yield self.start.fork().ask(text).call(call).cut()
+            elif roll < 0.58 and (keys := askable(tool)):
+                text, _ = single(self.rng, tool, without=self.rng.choice(keys))
+                yield self.start.fork().ask(text).say("I need the").cut()
+            else:
+                move = self.chat if roll > 0.92 else self.no_tool_fits
+                yield next(move(self.start.fork(), tool)).cut()
 
     def one_call(self, talk: Dialogue, tool: Tool) -> Iterator[Dialogue]:
         text, call = single(self.rng, tool)
-        yield self._finish(talk.ask(text), [call], 0.4)
+        yield talk.ask(text).finish([call], 0.4)
 
     def same_tool_again(self, talk: Dialogue, tool: Tool) -> Iterator[Dialogue]:
         if not requests.required(tool):
@@ -69,7 +77,7 @@ class Everyday:
             talk.call(*calls).results(*map(talk.result_of, calls[:-1]), result)
             yield talk.say(" ".join([*(call.answer() for call in calls[:-1]), report]))
         else:
-            yield self._finish(talk, calls, 0.3)
+            yield talk.finish(calls, 0.3)
 
     def no_tool_fits(self, talk: Dialogue, tool: Tool) -> Iterator[Dialogue]:
         rng = self.rng
@@ -92,10 +100,10 @@ class Everyday:
         text, call = single(rng, tool, without=key)
         what = words(tool.parameters[key].name if tool.style.naming != "camel" else key)
         talk.ask(text).say(phrase(rng, "ask for", what=what))
-        if rng.random() < 0.5:
+        if rng.random() < 0.6:
             call.values[key] = value = tool.parameters[key].kind.draw()
             talk.user(phrase(rng, "supply", what=what, value=value.said))
-            self._finish(talk, [call], 0.2)
+            talk.finish([call], 0.2)
         yield talk
 
     def goes_wrong(self, talk: Dialogue, tool: Tool) -> Iterator[Dialogue]:
@@ -116,7 +124,7 @@ class Everyday:
                 again = Call(tool, call.values | {key: value}, tool.outcome())
                 kind = "what about" if isinstance(value.passed, str) else "what if"
                 more = talk.fork().user(phrase(rng, kind, what=words(key), value=value.said))
-                yield self._finish(more, [again], 0.4)
+                yield more.finish([again], 0.4)
         roll = rng.random()
         if roll < 0.3:
             thanks, reply = phrase(rng, "thanks").split(" => ")

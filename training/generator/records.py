@@ -59,7 +59,7 @@ def attributes(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
     tools = dress(rng, [record.getter(rng, [field]) for field in record.fields], Style.draw(rng))
     count = rng.randint(1, len(tools) - 1)
     scene = Everyday(rng, Dialogue(rng), tools[:count], tools[count:])
-    return scene.tools, list(scene.branches(3 + count))
+    return scene.tools, [*scene.choices(6), *scene.branches(2)]
 
 
 def two_steps(rng: Random) -> tuple[list[Tool], list[Dialogue]]:

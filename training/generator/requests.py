@@ -70,10 +70,12 @@ def omissible(template: str, key: str) -> bool:
     return any(SLOT.findall(part) == [key] for part in OMISSIBLE.findall(template))
 
 
-def single(rng: Random, tool: Tool, without: str | None = None) -> tuple[str, Call]:
+def single(
+    rng: Random, tool: Tool, without: str | None = None, given: Values | None = None
+) -> tuple[str, Call]:
     spell = not without and len(required(tool)) > 1 and rng.random() < 0.15
     template = _spelled_out(rng, tool) if spell else _template(rng, tool, without)
-    values = tool.draw()
+    values = tool.draw() | (given or {})
     return fill(template.replace("^", ""), said(values)), call_for(tool, template, values)
 
 

@@ -8,9 +8,10 @@ from training.generator import everyday, records
 from training.generator.calculator import calculator
 from training.generator.dialogue import Dialogue
 from training.generator.plain import mental_arithmetic, small_talk
+from training.generator.references import by_reference
 from training.generator.requests import gist, single
 from training.generator.sql import database
-from training.generator.tools import Entry, Style, Tool, domains, dress, families
+from training.generator.tools import Entry, Style, Tool, domains, dress, families, taking
 from training.generator.values import Json
 from training.generator.wording import phrase
 
@@ -45,7 +46,7 @@ def _opening(rng: Random) -> Dialogue:
 
 
 def ordinary(rng: Random) -> Cast:
-    count = rng.choices([1, 2, 3, 4, 5, 6, 8], [40, 22, 18, 9, 4, 4, 3])[0]
+    count = rng.choices([1, 2, 3, 4, 5, 6, 8], [44, 23, 19, 8, 3, 2, 1])[0]
     related = _related(rng)
     near = related[: min(rng.choice([count, count, rng.randint(1, count)]), len(related) - 2)]
     far = rng.sample(
@@ -54,8 +55,12 @@ def ordinary(rng: Random) -> Cast:
     style = Style.draw(rng)
     tools = dress(rng, near + far[1:], style)
     absent = [Tool(rng, entry, style) for entry in [*related[len(near) :][:4], far[0]]]
+    # The hardest requests to turn down are those that supply the values a tool takes.
+    specs = [spec for _, spec, _ in near[0].parameters if spec.startswith("@")]
+    alike = [entry for spec in specs for entry, _ in taking(spec) if entry not in near + far]
+    absent += [Tool(rng, entry, style) for entry in rng.sample(alike, min(len(alike), 3))]
     scene = everyday.Everyday(rng, _opening(rng), tools, absent)
-    return tools, list(scene.branches(3 + count))
+    return tools, [*scene.choices(5), *scene.branches(2 + min(count, 4))]
 
 
 def family(rng: Random) -> Cast:
@@ -67,8 +72,9 @@ def family(rng: Random) -> Cast:
     count = rng.choice([1, 1, 2, 3, 4, 5, 6, 7, 8])
     absent = tools[count:] or [Tool(rng, rng.choice(domains()["travel"]), style)]
     scene = everyday.Everyday(rng, _opening(rng), tools[:count], absent)
-    direct = [next(scene.one_call(scene.start.fork(), tool)) for tool in scene.tools]
-    return scene.tools, [*direct, *scene.branches(3)]
+    asked = [single(rng, tool) for tool in scene.tools]
+    direct = [scene.start.fork().ask(text).call(call).cut() for text, call in asked]
+    return scene.tools, [*direct, *scene.choices(5), *scene.branches(2)]
 
 
 def chain(rng: Random) -> Cast:
@@ -143,18 +149,19 @@ def no_tools(rng: Random) -> Cast:
 
 
 MIX: dict[Callable[[Random], Cast], float] = {
-    ordinary: 52,
+    ordinary: 50,
+    by_reference: 13,
     family: 13,
-    chain: 5,
+    chain: 3,
     standing_value: 3,
     typed_output: 2.5,
     tool_search: 0.7,
     no_tools: 4,
     calculator: 4,
-    database: 5,
-    records.attributes: 5,
-    records.two_steps: 4,
-    records.list_then_each: 7,
+    database: 6,
+    records.attributes: 4,
+    records.two_steps: 3,
+    records.list_then_each: 6,
     records.by_action: 1.5,
 }
 

@@ -75,6 +75,18 @@ def families() -> list[list[Entry]]:
     return found
 
 
+@cache
+def taking(spec: str) -> list[tuple[Entry, str]]:
+    """The tools that require a value of this spec, each with the key of that parameter."""
+    return [
+        (entry, names.split("/")[0])
+        for entries in [*domains().values(), *families()]
+        for entry in entries
+        for names, its_spec, _ in entry.parameters
+        if its_spec == spec and not names.endswith("?")
+    ]
+
+
 @dataclass(frozen=True)
 class Style:
     """Habits that one author's tools share."""
