@@ -8,12 +8,13 @@ import pkgutil
 import random
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from course.checks.quiet import drop_unfinished_work, quietly
 from course.errors import CourseError
 
 Case = tuple[Any, ...]
@@ -128,34 +129,31 @@ def refuse_in(helper: str, *exercises: str) -> None:
 
 
 def _judge(found: Exercise, answer: Any, cases: Sequence[Case]) -> None:
-    from course.checks.running import run_coroutine
-
     if not cases:
         raise ValueError(f"There are no cases to try {found.name} on.")
+    with quietly():
+        if failure := _first_failure(found, answer, cases):
+            if "await" in failure.advice:
+                drop_unfinished_work()
+            failure.exercise = found.name
+            raise failure
+
+
+def _first_failure(found: Exercise, answer: Any, cases: Sequence[Case]) -> CheckFailed | None:
+    from course.checks.running import run_coroutine
+
+    _being_checked.append(found.name)
     try:
-        with _checking(found.name):
-            for case in cases:
-                outcome = found.judge(answer, *case)
-                if inspect.iscoroutine(outcome):
-                    run_coroutine(outcome)
+        for case in cases:
+            outcome = found.judge(answer, *case)
+            if inspect.iscoroutine(outcome):
+                run_coroutine(outcome)
     except CheckFailed as failure:
-        failure.exercise = found.name
-        raise failure.with_traceback(None) from None
-
-
-@contextmanager
-def _checking(name: str) -> Iterator[None]:
-    import logging
-
-    # Checks make tools fail on purpose, and libraries would log each failure.
-    disabled = logging.root.manager.disable
-    logging.disable()
-    _being_checked.append(name)
-    try:
-        yield
+        # A copy, since the original's traceback holds on to everything that the answer made.
+        return CheckFailed(failure.headline, failure.advice, failure.evidence)
     finally:
         _being_checked.pop()
-        logging.disable(disabled)
+    return None
 
 
 def _wrapped(text: str, width: int) -> list[str]:

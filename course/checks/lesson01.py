@@ -17,7 +17,10 @@ def _expect_result(trial: Trial, expected: float, advice: str) -> None:
         wanted,
     )
     trial.require(
-        not error_text(value), "it gave an error for a sum that has an answer.", advice, wanted
+        not error_text(value),
+        "it gave an error for a calculation that has an answer.",
+        advice,
+        wanted,
     )
     trial.require(
         list(value) == ["result"],
@@ -59,10 +62,10 @@ def judge_multiply(multiply: Any, a: float, b: float, expected: float) -> None:
 
 
 @exercise(
-    cases=[(12, 4, 3), (7, 2, 3.5), (0, 5, 0), (1, 0, None)],
+    cases=[(12, 4, 3), (7, 2, 3.5), (0, 5, 0), (6, -3, -2), (1, 0, None)],
     hints=[
         "Which of the two numbers must not be zero?",
-        'Test for that first and return {"error": "..."} straight away. The rest is like add.',
+        "Test for that first and return an error dict straight away. The rest is like add.",
     ],
 )
 def judge_divide(divide: Any, a: float, b: float, expected: float | None) -> None:
@@ -75,7 +78,7 @@ def judge_divide(divide: Any, a: float, b: float, expected: float | None) -> Non
         )
     else:
         _expect_result(
-            trial, expected, "It is a / b with a single slash, and only b must not be zero."
+            trial, expected, "It is a / b with a single slash, and the only bad case is b == 0."
         )
 
 
@@ -91,11 +94,9 @@ def judge_divide(divide: Any, a: float, b: float, expected: float | None) -> Non
         ("'a' * 3", None),
     ],
     hints=[
-        "evaluate(node) meets three kinds of node that it should accept. What is the value of "
-        "each, given the values of its children?",
-        "For an ast.BinOp, look up type(node.op) in OPERATORS, and apply it to "
-        "evaluate(node.left) and evaluate(node.right). A Constant can hold a string too, so test "
-        "its value's type.",
+        "The case that is missing is ast.BinOp. What is its value, given the values of its sides?",
+        "If type(node.op) is in OPERATORS, apply that function to evaluate(node.left) and "
+        "evaluate(node.right).",
         "End evaluate with raise ValueError(...) for every other node. In calculate, wrap the "
         "parsing and evaluating in try, and catch SyntaxError, ValueError and ZeroDivisionError.",
     ],
@@ -117,6 +118,6 @@ def judge_calculate(calculate: Any, expression: str, expected: float | None) -> 
         _expect_result(
             trial,
             expected,
-            "Do you handle all four operators, decimals and a leading minus, with left before "
-            "right?",
+            'Does evaluate get ast.parse(expression, mode="eval").body? Does it look up '
+            "type(node.op), and put left before right?",
         )

@@ -28,8 +28,8 @@ def _described_tool(trial: Trial, answer: Any, name: str, parameters: set[str]) 
         name,
     )
     trial.require(
-        len(tool.description.split()) >= 2,
-        "the tool has no real description.",
+        tool.description.strip(" ."),
+        "the tool has no description.",
         "Say in a sentence what it does.",
     )
     properties = tool.parameters.get("properties", {})
@@ -46,6 +46,12 @@ def _described_tool(trial: Trial, answer: Any, name: str, parameters: set[str]) 
         ),
         "a parameter has no description.",
         'Give each one a "description": it is all that the model knows about it.',
+    )
+    texts = {part["description"] for part in properties.values()}
+    trial.require(
+        len(texts) == len(properties),
+        "two parameters have the same description.",
+        "The model must be able to tell them apart.",
     )
     return tool
 
@@ -99,8 +105,8 @@ def judge_orders_tool(answer: Any, arguments: Json, accepted: bool, topic: str) 
     default = dig(tool.parameters, "properties", "limit", "default")
     trial.require(
         same(default, 10),
-        "limit does not state its default.",
-        'Add a "default" of 10 to its schema.',
+        "limit's default is not the number 10.",
+        'Its schema needs a "default", with no quotes around the 10.',
     )
     judge_verdict(trial, tool.parameters, arguments, accepted, ADVICE[topic])
 
@@ -133,7 +139,7 @@ def judge_argument_problems(
         shown=f"the arguments {show(arguments)}",
     )
     trial.evidence["On the schema"] = show(schema)
-    trial.finished(advice="Problems should be returned, not raised: use iter_errors.")
+    trial.explain("^ValidationError", "Problems should be returned, not raised: use iter_errors.")
     problems = trial.returned()
     trial.require(
         isinstance(problems, list) and all(type(each) is str for each in problems),

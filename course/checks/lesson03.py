@@ -13,6 +13,7 @@ from course.model.scripted import ask
 from course.toolkit import tool_call
 
 EMEA = ask("sales_total", region="EMEA", month="2026-11")
+APAC = ask("sales_total", region="APAC", month="2026-11")
 BEST = ask("best_region", month="2026-11")
 MANAGER = ask("region_manager", region="AMER")
 
@@ -36,7 +37,10 @@ def judge_read_call(read_call: Any, name: str, arguments: Json) -> None:
         "That would run whatever the model wrote. JSON is read with json.loads.",
     )
     trial = attempt(read_call, tool_call(name, arguments))
-    trial.finished(advice="The arguments are JSON, where Python's True and None are true and null.")
+    trial.explain(
+        "^(ValueError|NameError: name .(true|null))",
+        "The arguments are JSON, where Python's True and None are true and null.",
+    )
     value, wanted = trial.returned(), show((name, arguments))
     trial.require(
         isinstance(value, tuple | list) and len(value) == 2,
@@ -65,6 +69,7 @@ def judge_read_call(read_call: Any, name: str, arguments: Json) -> None:
         ("multiply", {"a": 6, "b": 7}, ["add", "multiply"]),
         ("weather", {"city": "Oslo"}, ["weather"]),
         ("print", {}, ["add", "multiply"]),
+        ("broken", {}, ["broken"]),
     ],
     hints=[
         "functions is a dict. How do you ask whether a name is in it, and then get its function?",
@@ -79,8 +84,17 @@ def judge_dispatch(dispatch: Any, name: str, arguments: Json, registered: list[s
     )
     ran: list[Any] = []
     functions = {each: recording(each, ran, stand_in(each)) for each in registered}
+    if "broken" in functions:
+        functions["broken"] = lambda: {}["a key"]
     trial = attempt(dispatch, name, dict(arguments), functions)
-    if name in registered:
+    trial.evidence["The tools"] = 'echo their input, but "broken" raises KeyError'
+    if name == "broken":
+        trial.require(
+            trial.error or "a key" in str(trial.value),
+            "a tool's own KeyError was reported as an unknown name.",
+            "Test `name in functions`. A try around the call hides bugs in the tool.",
+        )
+    elif name in registered:
         trial.expect(
             stand_in(name)(**arguments),
             "it did not return what the tool returned.",
@@ -145,7 +159,11 @@ def judge_run_agent(run_agent: Any, replies: list[Any], max_steps: int, first_id
 
 
 @exercise(
-    cases=[([EMEA, "EMEA sold $32,210."],), ([BEST, MANAGER, "Marcus Bell."],)],
+    cases=[
+        ([EMEA, "EMEA sold $32,210."],),
+        ([BEST, MANAGER, "Marcus Bell."],),
+        ([[EMEA, APAC], "Here are both."],),
+    ],
     hints=[
         "If every request forces a call, when can the model ever answer?",
         "One way: make the forced request yourself, answer its calls, then let run_agent finish. "
@@ -153,7 +171,8 @@ def judge_run_agent(run_agent: Any, replies: list[Any], max_steps: int, first_id
     ],
 )
 def judge_run_forced(run_forced: Any, replies: list[Any]) -> None:
-    stage, first_tool = Stage(replies), replies[0].name
+    stage = Stage(replies)
+    first_tool = stage.names[0]
     trial = attempt(
         run_forced,
         stage.model.connect(),

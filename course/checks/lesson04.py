@@ -156,6 +156,11 @@ def judge_waves(waves: Any, needs: dict[str, list[str]], expected: list[list[str
         show(expected),
     )
     trial.require(
+        sum(map(len, found)) == len(needs),
+        "a call appears in more than one wave.",
+        "Is each name marked as done, so that it is not chosen again?",
+    )
+    trial.require(
         all(number[earlier] < number[name] for name in needs for earlier in needs[name]),
         "a call runs before its inputs are ready.",
         "All that it needs must be in an earlier wave, not the same one.",

@@ -5,10 +5,9 @@ from typing import Any
 
 from course.checks.core import exercise
 from course.checks.loops import definition, stand_in
-from course.checks.results import GIVE_UP_SECONDS
 from course.checks.schemas import object_of
 from course.checks.scratch import folder_of
-from course.checks.trial import attempt, recording
+from course.checks.trial import Trial, attempt, recording
 from course.checks.values import show, show_call
 from course.model.conversation import Json
 from course.toolkit import tool_call
@@ -95,7 +94,7 @@ def judge_safe_dispatch(
     ran: list[Any] = []
     functions = {
         "restock": recording("restock", ran, stand_in("restock")),
-        "connect": _refuse_login,
+        "connect": recording("connect", ran, _refuse_login),
     }
     trial = attempt(
         safe_dispatch,
@@ -121,6 +120,11 @@ def judge_safe_dispatch(
     elif kind == "unknown":
         message = trial.expect_error(
             "an unknown tool should come back as an error dict.", "Test the name first."
+        )
+        trial.require(
+            "<function" not in message,
+            "the error shows the functions themselves.",
+            "Only their names mean anything to the model.",
         )
         trial.require(
             all(each in message for each in functions),
@@ -151,6 +155,11 @@ def judge_safe_dispatch(
             "Use both error.json_path and error.message.",
         )
     else:
+        trial.require(
+            ran,
+            "valid arguments were rejected.",
+            "Are they validated against the schema of the tool that was called?",
+        )
         message = trial.expect_error(
             "a tool that raises should come back as an error dict.",
             "Catch Exception around the call.",
@@ -167,8 +176,26 @@ def judge_safe_dispatch(
         )
 
 
+def _race(answer: Any, arguments: Json, seconds: float, takes: float) -> tuple[Trial, bool]:
+    """Try the answer on a tool that takes this long, and say whether the tool got to finish."""
+    released, finished = threading.Event(), threading.Event()
+
+    def tool(**given: Any) -> Json:
+        released.wait(takes)
+        finished.set()
+        if given.get("city") == "Nowhere":
+            raise LookupError("no such city")
+        return stand_in("tool")(**given)
+
+    shown = f"a tool that takes {takes} s, with {show(arguments)} and seconds={seconds}"
+    trial = attempt(answer, tool, arguments, seconds, shown=shown)
+    in_time = finished.is_set()
+    released.set()
+    return trial, in_time
+
+
 @exercise(
-    cases=[({"city": "Oslo"}, 5, 0), ({"city": "Oslo"}, 0.05, None)],
+    cases=[({"city": "Oslo"}, 5, 0), ({"city": "Oslo"}, 0.02, 0.45), ({"city": "Nowhere"}, 5, 0)],
     hints=[
         "future.result(timeout=...) gives up waiting. What does it raise when it does?",
         "Leaving a `with ThreadPoolExecutor()` block waits for the thread after all. Make the "
@@ -176,41 +203,35 @@ def judge_safe_dispatch(
     ],
 )
 def judge_with_time_limit(
-    with_time_limit: Any, arguments: Json, seconds: float, takes: float | None
+    with_time_limit: Any, arguments: Json, seconds: float, takes: float
 ) -> None:
-    released, finished = threading.Event(), threading.Event()
-
-    def tool(**given: Any) -> Json:
-        released.wait(GIVE_UP_SECONDS if takes is None else takes)
-        finished.set()
-        return stand_in("tool")(**given)
-
-    kind = "a tool that hangs" if takes is None else "a quick tool"
-    trial = attempt(
-        with_time_limit,
-        tool,
-        arguments,
-        seconds,
-        shown=f"{kind}, with {show(arguments)} and seconds={seconds}",
-    )
-    waited = finished.is_set()
-    released.set()
-    if takes is not None:
+    # A stalled computer could let a slow tool finish once, but hardly three times running.
+    for _ in range(3):
+        trial, finished = _race(with_time_limit, arguments, seconds, takes)
+        if takes < seconds or not finished:
+            break
+    if arguments.get("city") == "Nowhere":
+        trial.require(
+            trial.error or "no such city" in str(trial.value) or "LookupError" in str(trial.value),
+            "a tool's own exception was reported as a time-out.",
+            "Catch only TimeoutError, and let the rest through.",
+        )
+    elif takes < seconds:
         trial.expect(
             stand_in("tool")(**arguments),
             "a tool that finishes in time should give its result.",
             "Pass it the arguments, and wait for as long as `seconds` says.",
         )
-        return
-    trial.expect_error(
-        "a tool that hangs should come back as an error dict.",
-        "Give result() a timeout of `seconds`, and catch TimeoutError.",
-    )
-    trial.require(
-        not waited,
-        "it reported the time-out only after waiting for the tool to finish.",
-        "Leaving a `with` block waits for the pool's threads. Use pool.shutdown(wait=False).",
-    )
+    else:
+        trial.expect_error(
+            "a tool that takes too long should come back as an error dict.",
+            "Give result() a timeout of `seconds`, and catch TimeoutError.",
+        )
+        trial.require(
+            not finished,
+            "it reported the time-out only after waiting for the tool to finish.",
+            "Leaving a `with` block waits for the pool's threads. Use pool.shutdown(wait=False).",
+        )
 
 
 SALES, TARGETS = {"name": "sales.csv"}, {"name": "targets.csv"}
@@ -244,8 +265,9 @@ def judge_guard_repeats(guard_repeats: Any, limit: int, steps: list[tuple[Json, 
         trial = attempt(
             made.value, **arguments, shown=f"with limit={limit}: " + ", then ".join(history)
         )
-        trial.finished(
-            advice="Arguments may hold lists. json.dumps(..., sort_keys=True) makes a key of them."
+        trial.explain(
+            "unhashable",
+            "Arguments may hold lists. json.dumps(..., sort_keys=True) makes a key of them.",
         )
         if runs:
             trial.expect(

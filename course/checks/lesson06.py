@@ -13,14 +13,15 @@ from course.model.scripted import ScriptedModel, ask
 
 # Each fact is a set of patterns that must all appear, in any wording around them.
 FACTS = {
+    "language": ([r"sql|select"], "say what kind of query it takes.", "Mention SQL, or SELECT."),
     "table": ([r"\borders\b"], "name the table.", "A query needs its exact name: orders."),
     "columns": (
         [
             rf"\b{name}\b"
-            for name in ("month", "region", "product", "customer", "quantity", "amount_usd")
+            for name in ("id", "month", "region", "product", "customer", "quantity", "amount_usd")
         ],
         "name every column.",
-        "The model cannot look. Spell out month, region, product, customer, quantity and "
+        "The model cannot look. Spell out id, month, region, product, customer, quantity and "
         "amount_usd.",
     ),
     "format": (
@@ -60,7 +61,7 @@ def judge_query_description(description: Any, fact: str) -> None:
     trial.require(
         type(description) is str,
         "the description should be a string.",
-        "Put your text in quotes, in place of the dots.",
+        "Put your text in quotes. Commas between several strings would make a tuple.",
     )
     patterns, missing, advice = FACTS[fact]
     trial.require(
@@ -105,6 +106,11 @@ def judge_run_trials(run_trials: Any, outcomes: list[bool], temperature: float) 
     )
     requests = [*model.requests, *(request for request, _ in model.refusals)]
     for request in requests:
+        trial.require(
+            not request.conversation.faults,
+            "the API refused a request.",
+            'messages is a list that holds one dict: {"role": "user", "content": question}.',
+        )
         turns = [(turn.role, turn.text) for turn in request.conversation.turns]
         trial.require(
             turns == [("user", QUESTION)],
@@ -121,7 +127,7 @@ def judge_run_trials(run_trials: Any, outcomes: list[bool], temperature: float) 
             "a request did not use the temperature given.",
             "Pass it on. At 0, every trial would be the same.",
         )
-    trial.finished(advice="is_right takes the reply: response.choices[0].message.")
+    trial.explain("tool_calls", "is_right takes the reply: response.choices[0].message.")
     trial.require(
         len(requests) == runs,
         "there should be one request for each run.",
@@ -140,6 +146,7 @@ def judge_run_trials(run_trials: Any, outcomes: list[bool], temperature: float) 
         ((1, 12), (11, 12), "better"),
         ((11, 12), (2, 12), "worse"),
         ((6, 12), (8, 12), "too close to call"),
+        ((8, 12), (7, 12), "too close to call"),
         ((1, 3), (50, 60), "too close to call"),
         ((1, 10), (80, 100), "better"),
     ],
@@ -205,7 +212,7 @@ def judge_read_report(read_report: Any, name: str, kind: str) -> None:
             "Refuse it even when such a file exists: it may be the wrong one.",
         )
         trial.require(
-            re.search("full|absolute", message, re.I),
+            re.search("full|absolute|whole|complete|entire|top of|root", message, re.I),
             "the error does not say what kind of path to send.",
             "Ask for a full, or absolute, path.",
         )

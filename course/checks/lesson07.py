@@ -112,7 +112,7 @@ def judge_summarise_orders(
     trial.require(
         isinstance(value, dict) and value.keys() == expected.keys(),
         "it should return exactly the three keys.",
-        "Leave the rows themselves out: they are what costs tokens.",
+        "They are orders, total_usd and by_product. The rows themselves stay out.",
         show(expected),
     )
     trial.require(
@@ -175,7 +175,14 @@ def judge_within_budget(
 
 
 @exercise(
-    cases=[("refund payment", 3), ("Book ROOM", 2), ("recalls", 3), ("zebra", 3)],
+    cases=[
+        ("refund payment", 3),
+        ("Book ROOM", 2),
+        ("recalls", 3),
+        ("ticket", 5),
+        ("send customer email", 4),
+        ("zebra", 3),
+    ],
     hints=[
         "words() returns a set. Which set operation gives the words that two sets share?",
         'Score each tool with len(words(query) & words(name + " " + description)), and drop '
@@ -203,7 +210,7 @@ def judge_search_tools(search_tools: Any, query: str, limit: int) -> None:
     trial.require(
         all(scores),
         "it returned a tool that shares no word with the query.",
-        "Drop those that score 0, even if the list ends up short.",
+        "Compare whole words, through words(), and drop the tools that score 0.",
     )
     trial.require(
         len(names) <= limit, "it returned more tools than the limit.", "Cut the list after sorting."
@@ -211,6 +218,6 @@ def judge_search_tools(search_tools: Any, query: str, limit: int) -> None:
     trial.require(
         scores == best and len(set(names)) == len(names),
         "these are not the best matches, best first.",
-        "Search the name and the description, through words(), and sort from high to low.",
+        "Count each word once, in the name and description together, and sort from high to low.",
         f"tools that share {best} words; yours share {scores}",
     )

@@ -21,6 +21,7 @@ REGISTERED = ["read_file", "list_files", "delete_file"]
         ("delete_file", REGISTERED, ["read_file", "list_files"]),
         ("format_disk", REGISTERED, ["read_file"]),
         ("read_file", REGISTERED, []),
+        ("retired", REGISTERED, ["retired"]),
     ],
     hints=[
         "A name can be in `functions` and still not be allowed. Which do you ask first?",
@@ -44,7 +45,7 @@ def judge_guarded_dispatch(
         trial.expect(
             stand_in(name)(name="a.csv"),
             "an allowed tool should run and give its result.",
-            "Go by `allowed` alone.",
+            "Go by `allowed`, and return the result unchanged.",
         )
     else:
         trial.require(
@@ -54,7 +55,7 @@ def judge_guarded_dispatch(
         )
         trial.expect_error(
             "a refused call should come back as an error dict.",
-            "The model still needs a result for it.",
+            "That includes an allowed name that is not in `functions`.",
         )
 
 
@@ -77,10 +78,11 @@ def judge_with_approval(
     events: list[Any] = []
     answers: list[Any] = []
 
-    def approve(*question: Any) -> Any:
-        events.append(("asked", question))
+    def approve(name: Any, arguments: Any, /) -> Any:
+        events.append(("asked", (name, arguments)))
         return answers[-1] if answers else False
 
+    approve.__qualname__ = "approve"
     made = attempt(with_approval, recording(name, events, stand_in(name)), approve)
     made.require(
         callable(made.returned()),
@@ -95,12 +97,14 @@ def judge_with_approval(
             **arguments,
             shown=f"{show_call(name, **arguments)}, where approve answers {answer!r}",
         )
+        trial.explain(r"approve\(\)", "approve takes two things: the name, and the dict itself.")
         trial.returned()
         trial.require(
             events and events[0][0] == "asked",
             "the person was not asked first.",
             "Ask on every call, before the tool runs.",
         )
+        trial.evidence["approve got"] = show(events[0][1])
         trial.require(
             same(events[0][1], (name, arguments)),
             "the person was not shown what would run.",
@@ -136,6 +140,7 @@ SECRET = "not for the model"
         ("shortcut.csv", None),
         ("nothing.csv", None),
         ("2026", None),
+        ("sales.csv", "sales.csv", "data_private/../data"),
     ],
     hints=[
         "There are many ways to spell a path, and only one place where it ends up. How do you "
@@ -144,18 +149,26 @@ SECRET = "not for the model"
         ".is_relative_to(folder.resolve()).",
     ],
 )
-def judge_read_inside(read_inside: Any, name: str, inside: str | None) -> None:
+def judge_read_inside(
+    read_inside: Any, name: str, inside: str | None, folder: str = "data"
+) -> None:
     files = {"salaries.csv": SECRET, "data_private/salaries.csv": SECRET, "data/2026/plan.csv": ""}
     with folder_of(files | ({f"data/{inside}": f"This is {inside}."} if inside else {})) as office:
         linked = _link(office / "data" / "shortcut.csv", office / "salaries.csv")
         asked = name.replace("{outside}", str(office))
         note = ", a link to ../salaries.csv" if linked and name == "shortcut.csv" else ""
-        trial = attempt(read_inside, asked, office / "data", shown=f"the name {asked!r}{note}")
+        trial = attempt(
+            read_inside,
+            asked,
+            office / folder,
+            shown=f"the name {asked!r}{note}, in {folder}",
+        )
     if inside:
         trial.expect(
             {"content": f"This is {inside}."},
             "a file inside the folder should be read.",
-            "Subfolders are inside too. Judge where the path ends up, not how it is spelled.",
+            "Subfolders are inside too. Judge where the path ends up, and resolve the folder as "
+            "well.",
         )
         return
     trial.require(
@@ -180,9 +193,9 @@ def _link(link: Path, target: Path) -> bool:
 
 @exercise(
     cases=[
-        ("SELECT id FROM orders ORDER BY id", 3, [[1001], [1002], [1003]], True),
-        ("select count(*) from orders where customer != 'DELETE'", 1, [[8]], False),
-        ("WITH few AS (SELECT id FROM orders) SELECT min(id) FROM few", 5, [[1001]], False),
+        ("SELECT id FROM orders ORDER BY id", 3, [(1001,), (1002,), (1003,)], True),
+        ("select count(*) from orders where customer != 'DELETE'", 1, [(8,)], False),
+        ("WITH few AS (SELECT id FROM orders) SELECT min(id) FROM few", 5, [(1001,)], False),
         ("SELECT nothing FROM nowhere", 5, None, False),
         ("DELETE FROM orders", 5, None, False),
         ("WITH x AS (SELECT 1) DELETE FROM orders", 5, None, False),
@@ -197,7 +210,7 @@ def _link(link: Path, target: Path) -> bool:
     ],
 )
 def judge_run_select(
-    run_select: Any, sql: str, max_rows: int, rows: list[list[Any]] | None, truncated: bool
+    run_select: Any, sql: str, max_rows: int, rows: list[Any] | None, truncated: bool
 ) -> None:
     database = sales_database(orders()[:8])
     before = database.read_bytes()
@@ -234,7 +247,8 @@ def judge_run_select(
     trial.require(
         not (isinstance(value, dict) and "error" in value),
         "a harmless query was refused.",
-        "Judge what a query does, not the words in it. Functions such as count() are reading too.",
+        "Judge what a query does, not its words. An authorizer takes (action, *details), and "
+        "returns SQLITE_OK, not True, for each action in READING.",
     )
     trial.expect(
         {"rows": rows, "truncated": truncated},

@@ -36,6 +36,7 @@ def judge_to_anthropic(to_anthropic: Any, name: str, description: str, schema: J
 
 
 FLAT = object_of("region", region="string", limit="integer")
+OPTIONAL = {"type": "object", "properties": {"limit": {"type": "integer"}}}
 NESTED = object_of(
     "items",
     items={
@@ -52,6 +53,7 @@ NESTED = object_of(
     cases=[
         (FLAT, {"region": "EMEA", "limit": 5}, True),
         (FLAT, {"region": "EMEA", "limit": None}, True),
+        (OPTIONAL, {"limit": None}, True),
         (FLAT, {"region": None, "limit": 5}, False),
         (FLAT, {"region": "EMEA", "limit": "five"}, False),
         (NESTED, {"items": [{"product": "lamp", "colour": None}], "address": None}, True),
@@ -94,8 +96,12 @@ EMEA = ask("sales_total", region="EMEA", month="2026-11")
 APAC = ask("sales_total", region="APAC", month="2026-11")
 
 
+def _error_for(reason: str) -> type[Exception]:
+    return LookupError if reason.endswith("month") else KeyError
+
+
 def _fails(reason: str) -> None:
-    raise LookupError(reason)
+    raise _error_for(reason)(reason)
 
 
 @exercise(
@@ -135,7 +141,7 @@ def judge_run_anthropic_agent(
     if isinstance(trial.error, LookupError) and "broken" in dict(stage.ran):
         trial.finished(
             "a tool's exception ended the loop.",
-            "Catch it, and send its text in a result with is_error set.",
+            "Catch it, and send a result with is_error set.",
         )
     if not stage.answers_within(max_steps):
         stage.judge_limit(trial, max_steps)
@@ -143,16 +149,23 @@ def judge_run_anthropic_agent(
     stage.judge_answer(trial)
     for call in stage.asked:
         result = stage.result_of(call)
+        trial.evidence["The result sent"] = show(result.text)
+        trial.require(
+            (call.name, call.parsed()) in stage.ran,
+            "a tool never ran, so your own code must have raised.",
+            "block.input is a dict already. Pass it with **, and without json.loads.",
+        )
         trial.require(
             result.is_error == (call.name == "broken"),
             "is_error does not match what happened.",
             "Set it to True on the result of a tool that raised, and only there.",
         )
         if result.is_error:
+            kind = _error_for(call.parsed()["reason"]).__name__
             trial.require(
-                call.parsed()["reason"] in result.text,
-                "an error result does not say what went wrong.",
-                "Put str(error) in its content.",
+                kind in result.text,
+                "an error result does not name the exception's type.",
+                "Put type(error).__name__ in its content.",
             )
         else:
             judge_content(trial, result.text, stand_in(call.name)(**call.parsed()))
@@ -207,25 +220,29 @@ def judge_assemble_calls(
     manner = ", their fragments taking turns" if interleaved else ""
     trial = attempt(
         assemble_calls,
-        iter(_chunks(asks, size, interleaved)),
-        shown=f"a stream of {len(asks)} calls{manner}",
+        _chunks(asks, size, interleaved),
+        shown=f"a stream with {len(asks)} call(s){manner}",
     )
     if isinstance(trial.error, json.JSONDecodeError):
         trial.finished(
             "it parsed arguments that were incomplete or mixed up.",
             "Join the fragments by their index, and parse only at the end.",
         )
-    trial.finished(
-        advice="A chunk may have no choices, a delta no tool_calls, and a fragment no arguments."
+    trial.explain(
+        "^IndexError|NoneType",
+        "A chunk may have no choices, a delta no tool_calls, and a fragment no arguments.",
     )
     value = trial.returned()
     expected = [
         {"id": f"call_{n}", "name": each.name, "arguments": each.arguments}
         for n, each in enumerate(asks, 1)
     ]
-    still_text = isinstance(value, list) and any(
-        isinstance(dig(each, "arguments"), str) for each in value
+    trial.require(
+        isinstance(value, list),
+        "it should return a list.",
+        "From a dict of calls, take list(calls.values()).",
     )
+    still_text = any(isinstance(dig(each, "arguments"), str) for each in value)
     trial.require(not still_text, "the arguments are still a string.", STILL_A_STRING)
     trial.require(
         same(value, expected),

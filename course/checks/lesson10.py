@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from types import SimpleNamespace
+from dataclasses import dataclass
 from typing import Any
 
 from course.checks.core import exercise
@@ -34,6 +34,7 @@ async def _play(
         shown=f"a scripted model that asks for {show_call(asked.name, **asked.arguments)}",
     )
     trial.value = script.results[0].text if script.results else None
+    trial.explain("^UserError.*model", "Pass `model` to Agent.")
     trial.finished()
     trial.require(
         script.requests,
@@ -76,16 +77,25 @@ async def judge_calculator_agent(
     trial.require(
         tool.description, "a tool has no description.", "pydantic-ai takes it from the docstring."
     )
+    described = [each.description for each in script.requests[0].conversation.tools]
+    trial.require(
+        described.count(tool.description) == 1,
+        "two tools have the same description.",
+        "The model must be able to tell them apart.",
+    )
     parameters = [dig(tool.parameters, "properties", each) for each in "ab"]
     trial.require(
-        all(dig(each, "type") == "number" for each in parameters),
+        all(
+            "number" in [dig(part, "type") for part in dig(each, "anyOf") or [each]]
+            for each in parameters
+        ),
         "a and b are not both declared as numbers.",
         "The schema comes from the type hints. Use float.",
     )
     trial.require(
         all(dig(each, "description") for each in parameters),
         "a parameter has no description.",
-        "Add an Args: section to the docstring, with a line for each.",
+        "The Args: section needs a blank line above it, and an indented line for each parameter.",
     )
     trial.require(
         same(from_json(trial.value), expected),
@@ -131,6 +141,12 @@ def judge_get_price(get_price: Any, product: str) -> None:
     )
 
 
+@dataclass
+class Login:
+    region: str
+    orders: list[dict[str, Any]]
+
+
 SALES = [
     ("EMEA", "2026-11", 100),
     ("EMEA", "2026-11", 20),
@@ -163,10 +179,8 @@ async def judge_my_sales(
         lambda: Agent(_as_agent_model(script), tools=[Tool(my_sales, name="my_sales")]),
         shown="registering it with an Agent",
     )
-    made.finished(advice="The first parameter must be `ctx: RunContext[Login]`.")
-    trial, tool = await _play(
-        made.value, script, asked, deps=SimpleNamespace(region=region, orders=rows)
-    )
+    made.explain("", "The first parameter must be `ctx: RunContext[Login]`.")
+    trial, tool = await _play(made.value, script, asked, deps=Login(region, rows))
     trial.evidence["Logged in for"] = f"{region}, with the orders {show(sales)}"
     trial.require(
         list(tool.parameters["properties"]) == ["month"],
@@ -218,6 +232,7 @@ def _failure(tests: list[Any], agent: Any) -> BaseException | None:
     cases=[
         ("", {}),
         ("multiply adds", {"multiply": operator.add}),
+        ("multiply drops the fraction", {"multiply": lambda a, b: int(a * b)}),
         ("divide drops the fraction", {"divide": operator.floordiv}),
         ("dividing by zero gives 0", {"on_zero": lambda: 0}),
     ],

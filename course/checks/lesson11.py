@@ -35,6 +35,7 @@ async def judge_stock_server(stock_server: Any, stock: dict[str, int], product: 
     made = students_server(stock_server, dict(stock))
     trial, result = await use_tool(made, "units_in_stock", {"product": product})
     if product in stock:
+        trial.finished()
         trial.require(
             not result.is_error and same(from_json(trial.value), stock[product]),
             "a known product should give its number of units.",

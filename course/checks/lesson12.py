@@ -5,12 +5,20 @@ from typing import Any
 
 from course.checks.core import exercise
 from course.checks.loops import stand_in
+from course.checks.quiet import logged_crash
 from course.checks.schemas import object_of, valid_tool
 from course.checks.servers import listed_tool, server_of, students_server
 from course.checks.trial import Trial, attempt, attempt_async
-from course.checks.values import dig, from_json, same, show
+from course.checks.values import MISSING, dig, from_json, same, show
 
 PAGES = {"refunds": "Refund within 30 days.", "shipping": "Shipping takes a week."}
+
+
+def _judge_crash(trial: Trial) -> None:
+    """Show what the student's own function raised, which the server keeps from its client."""
+    if (crash := logged_crash()) and not str(crash).startswith("Unknown "):
+        trial.note(crash)
+        trial.finished()
 
 
 @exercise(
@@ -32,12 +40,14 @@ async def judge_handbook_server(
         page = await attempt_async(
             session.read_resource, f"handbook://{topic}", shown=f"reading handbook://{topic}"
         )
+        _judge_crash(page)
         prompt = await attempt_async(
             session.get_prompt,
             "draft_reply",
             {"ticket_id": ticket_id},
             shown=f"the prompt draft_reply for {ticket_id}",
         )
+        _judge_crash(prompt)
     page.finished(
         "the page could not be read as a resource.",
         'Is it registered with @server.resource("handbook://{topic}"), and read from `pages`?',
@@ -172,6 +182,8 @@ async def judge_gather_tools(gather_tools: Any, servers: dict[str, list[str]]) -
             "Only the name changes.",
         )
         route = dig(value[1], tool.name)
+        trial.value = MISSING
+        trial.evidence["One route"] = f"{tool.name}: {show(route)}"
         trial.require(
             isinstance(route, tuple | list) and len(route) == 2 and route[0] is sessions[label],
             "a route does not lead to its tool's session.",
@@ -198,6 +210,7 @@ class _DeadSession:
         ("T-101", None),
         ("No such ticket", None),
         ("T-101", ConnectionError("the server has gone")),
+        ("T-101", RuntimeError("the session is closed")),
     ],
     hints=[
         "A failure can arrive in two ways. Which one raises, and which one only sets a flag?",

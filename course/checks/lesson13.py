@@ -60,7 +60,12 @@ async def judge_company_server(
     made = students_server(company_server, sales_database(rows), notes)
     made.evidence["We tried"] = f"a database with {show(sales)}"
     trial, result = await use_tool(made, name, arguments)
+    if totals or name != "product_sales":
+        trial.finished()
     if name == "post_note":
+        trial.require(
+            trial.value, "post_note returns nothing.", "The model needs to hear that it worked."
+        )
         trial.require(
             not result.is_error and same(notes, [arguments["text"]]),
             "post_note did not add the text to `notes`.",
@@ -167,7 +172,15 @@ async def judge_answer_calls(
             approve,
             shown=f"{show(given)}, where approve answers {approved!r}",
         )
-    trial.finished(advice="One bad call must not lose the others: catch errors around each.")
+    trial.explain(
+        "^JSONDecodeError", "One bad call must not lose the others: catch errors around each."
+    )
+    trial.returned()
+    trial.require(
+        all(question[:1] == ("post_note",) for question in asked),
+        "approve was asked about a tool that only reads.",
+        "Ask only about post_note.",
+    )
     for call, content in zip(calls, contents(trial, calls, trial.returned()), strict=True):
         _judge_outcome(trial, call, content, ran, approved is True)
     notes = [
@@ -245,9 +258,12 @@ async def judge_evaluate(
 ) -> None:
     answers = {question: answer for question, _, answer, _ in rows}
 
+    heard = []
+
     async def agent(question: str) -> str:
+        heard.append(question)
         if (answer := answers[question]) is None:
-            raise RuntimeError("No answer after 6 steps.")
+            raise ExceptionGroup("the session ended", [RuntimeError("No answer after 6 steps.")])
         return answer
 
     cases = {question: facts for question, facts, _, _ in rows}
@@ -257,8 +273,15 @@ async def judge_evaluate(
     )
     if type(trial.error) is RuntimeError:
         trial.finished(
-            "one crash ended the whole evaluation.", "Count it as a failed case, and go on."
+            "one crash ended the whole evaluation.",
+            "Catch any Exception, count it as a failed case, and go on.",
         )
+    trial.returned()
+    trial.require(
+        heard,
+        "the agent never ran.",
+        "Write `answer = await agent(question)` on a line of its own.",
+    )
     trial.expect(
         {question: passes for question, _, _, passes in rows},
         "a case got the wrong verdict.",

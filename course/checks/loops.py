@@ -5,7 +5,7 @@ from typing import Any
 
 from course.checks.mistakes import MISSING_AWAIT
 from course.checks.trial import Trial, recording
-from course.checks.values import carries, same, show, show_call
+from course.checks.values import carries, from_json, same, show, show_call
 from course.model.conversation import Call, Json, Turn
 from course.model.reading import read
 from course.model.scripted import Ask, Runaway, ScriptedModel
@@ -38,6 +38,10 @@ REFUSALS = {
         "a message has a role that this API does not know.",
         "Which role carries results here? And is it the model's message that you append, not the "
         "whole response?",
+    ),
+    "extra": (
+        "a message holds more than a role and content.",
+        "Append a dict of those two, not the whole response.",
     ),
     "tool": (
         "the tools were not sent in this API's shape.",
@@ -119,6 +123,11 @@ class Stage:
 
     def judge_answer(self, trial: Trial) -> None:
         """Fail unless the loop went on to the script's last words, and returned them."""
+        if type(trial.error) is RuntimeError and self.model.said and self.model.said[-1].calls:
+            trial.fail(
+                "it gave up with steps still left.",
+                "Is the raise inside the loop, or the loop one step short?",
+            )
         trial.finished()
         trial.require(
             self.model.requests,
@@ -140,7 +149,7 @@ class Stage:
             "the model was asked again after it had answered.",
             "Return as soon as a reply has no calls.",
         )
-        kept = read(self.messages).turns
+        kept = [turn for turn in read(self.messages).turns if turn.role != "system"]
         trial.require(
             len(kept) == 1 + len(self.model.said) + len(self.asked)
             and kept[-1].role == "assistant",
@@ -181,10 +190,11 @@ class Stage:
         if fault.rule == "unanswered" and self.model.said:
             sent = [turn.call_id for turn in request.conversation.turns if turn.role == "tool"]
             judge_all_answered(trial, self.model.said[-1].calls, sent)
+        trial.evidence["You sent"] = ", ".join(turn.role for turn in request.conversation.turns)
         trial.evidence["The API said"] = f"400: {fault.message}"
         general = (
             "the API refused a request.",
-            "Draw your messages with form() to see where they break.",
+            "Is each item of `messages` one message? To add a list of them, use extend.",
         )
         trial.fail(*REFUSALS.get(fault.rule, general))
 
@@ -208,6 +218,11 @@ def judge_content(trial: Trial, content: Any, expected: Any) -> None:
     if not isinstance(content, str):
         trial.fail(*REFUSALS["content"])
     trial.require(
+        not carries(from_json(content), expected),
+        "a result was turned into JSON twice.",
+        "It was text already, so send it without json.dumps.",
+    )
+    trial.require(
         "coroutine object" not in content, "a tool was called but never ran.", MISSING_AWAIT
     )
     trial.require(
@@ -217,8 +232,8 @@ def judge_content(trial: Trial, content: Any, expected: Any) -> None:
     )
     trial.fail(
         "a result does not hold what its tool returned.",
-        "Send each tool's own return value, turned into JSON once, under its own call's id.",
-        show(expected),
+        "Send each tool's own return value, under its own call's id.",
+        f"{show(expected)}, since the check's tools only echo their input",
     )
 
 

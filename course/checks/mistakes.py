@@ -15,6 +15,10 @@ UNPACK = "Does the function get its arguments by name? function(**arguments) spr
 
 # The first pattern that matches "ErrorType: message" gives the advice.
 LIKELY = {
+    r"'Login' object is not subscriptable": "Reach a Login's fields with dots: ctx.deps.region.",
+    r"'coroutine' object has no attribute": (
+        f"{MISSING_AWAIT} To go on with a dot, write (await f()).name."
+    ),
     r"coroutine|'_GatheringFuture'": MISSING_AWAIT,
     r"must be a mapping, not str|string indices must": STILL_A_STRING,
     r"'str' object has no attribute '(items|get|values)'": STILL_A_STRING,
@@ -37,21 +41,44 @@ LIKELY = {
     r"cannot be called from a running event loop|event loop is already running": (
         "Inside async code, and in a notebook, use await: an event loop is running already."
     ),
-    r"missing \d+ required positional|takes \d+ positional|unexpected keyword argument": (
-        f"A function was called with arguments that do not fit it. {UNPACK}"
+    r"takes 0 positional": UNPACK,
+    r"(call_tool|approve)\(\) got an unexpected": (
+        "That function takes the dict itself, with no ** in front."
     ),
+    r"missing \d+ required|takes \d+ positional|unexpected keyword argument": (
+        "A function was called with arguments that do not fit it. Compare the call with its def "
+        "line."
+    ),
+    r"'(ChatCompletionMessage\w*Call)' object has no attribute": (
+        "A call's name and arguments are under call.function."
+    ),
+    r"'str' object has no attribute 'read'": (
+        "json.load reads a file. For a string, use json.loads."
+    ),
+    r"'dict' object is not callable": (
+        "Write pool.submit(function, arguments). With brackets after it, the function runs at once."
+    ),
+    r"UnknownType|SchemaError": (
+        'Is the validator given the schema under "parameters", not the whole definition?'
+    ),
+    r"'<' not supported between instances of 'dict'": "Dicts cannot be compared. Sort with key=.",
     r"'NoneType' object is not iterable": (
         "Something is None here. When the model answers in words, tool_calls is None."
     ),
     r"BadRequestError.*tool_choice": (
         "The API refused that tool_choice. Its message shows the shapes it takes."
     ),
+    r"^KeyError": "A dict does not have that key. Is it one level further in, or not there yet?",
     r"NameError": "Is that name spelled right, and have you run the cell that defines it?",
     r"not JSON serializable": "json.dumps takes only plain data. For an exception, use str(error).",
 }
 
 
 def likely_mistake(error: BaseException) -> str:
+    if "unhashable type: 'list'" in str(error) and "gather" in "".join(
+        traceback.format_tb(error.__traceback__)
+    ):
+        return "gather takes coroutines one by one. Spread a list with a star: gather(*coroutines)."
     described = f"{type(error).__name__}: {error}"
     return next((advice for pattern, advice in LIKELY.items() if re.search(pattern, described)), "")
 

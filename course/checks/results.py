@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +25,11 @@ def numbered(asks: Sequence[Ask], prefix: str) -> tuple[list[Call], list[Any]]:
 
 def contents(trial: Trial, calls: Sequence[Call], messages: Any) -> list[Any]:
     """Each call's content, after failing unless there is one tool message a call, in order."""
+    trial.require(
+        not (isinstance(messages, list) and any(isinstance(each, Future) for each in messages)),
+        "it returned futures, not tool messages.",
+        "A future is only a receipt. Call .result() on each.",
+    )
     shape = '{"role": "tool", "tool_call_id": ..., "content": ...}'
     trial.require(
         isinstance(messages, list | tuple)

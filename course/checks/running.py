@@ -1,14 +1,19 @@
-"""Run async code from a check, whether or not a notebook's event loop is already running."""
+"""Run an answer: an async one beside a notebook's event loop, an endless one not for long."""
 
 import asyncio
+import ctypes
+import sys
 import threading
-from collections.abc import Callable, Coroutine
+import time
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any
 
 from course.checks.core import CheckFailed
 
 PATIENCE_SECONDS = 20
+SPIN_SECONDS = 2
 
 
 def run_coroutine(coroutine: Coroutine[Any, Any, Any]) -> Any:
@@ -46,3 +51,27 @@ def unwrapped(error: BaseException) -> BaseException:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return error
+
+
+class Endless(BaseException):
+    """Stops an answer that spins for ever. It is no Exception, so the answer cannot swallow it."""
+
+
+@contextmanager
+def stopping_endless_loops() -> Iterator[None]:
+    """It goes by CPU time and stops only the student's code, so a busy computer fails nobody."""
+    answering, started, over = threading.get_ident(), time.process_time(), threading.Event()
+
+    def watch() -> None:
+        while not over.wait(0.2):
+            in_answer = sys._current_frames()[answering].f_globals.get("__name__") == "__main__"
+            if in_answer and time.process_time() - started > SPIN_SECONDS:
+                # Python has no public way to interrupt one thread.
+                interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                interrupt(ctypes.c_ulong(answering), ctypes.py_object(Endless))
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()

@@ -29,7 +29,7 @@ def valid_tool(trial: Trial, definition: Any, dialect: type[Reader] = ChatReader
         trial.evidence["The API said"] = f"400: {fault.message}"
         trial.fail(
             "an API would refuse this definition.",
-            "Is the name legal, is each type one of JSON's, and has each array its items?",
+            "Compare the part that it names with a definition that works.",
         )
     return conversation.tools[0]
 
@@ -46,6 +46,11 @@ def judge_verdict(trial: Trial, schema: Json, arguments: Any, accepted: bool, ad
             "the schema is not valid JSON Schema.",
             "Does each keyword have the right kind of value?",
         )
+    trial.require(
+        set(schema.get("required", ())) <= set(schema.get("properties", ())),
+        '"required" names a parameter that does not exist.',
+        'Each name is a string of its own, as in ["a", "b"].',
+    )
     problem = next(Draft202012Validator(schema).iter_errors(arguments), None)
     trial.evidence["Arguments"] = show(arguments)
     if accepted and problem:

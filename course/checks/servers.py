@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import course.servers  # noqa: F401  # before any MCPServer, which would turn on INFO logging
+from course.checks.quiet import logged_crash
 from course.checks.trial import Trial, attempt
 from course.checks.values import show_call
 from course.model.conversation import Json
@@ -82,6 +83,13 @@ async def use_tool(made: Trial, name: str, arguments: Json) -> tuple[Trial, "Cal
         )
         result = await session.call_tool(name, arguments)
     trial.value = "\n".join(getattr(block, "text", "") for block in result.content)
+    if crash := logged_crash():
+        trial.note(crash)
+        trial.explain(
+            "^ValidationError",
+            "Does the tool return what its type hint says? To fail, raise ToolError, and do not "
+            "return it.",
+        )
     return trial, result
 
 

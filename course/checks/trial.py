@@ -2,13 +2,14 @@
 
 import copy
 import inspect
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from course.checks.core import CheckFailed
 from course.checks.mistakes import MISSING_AWAIT, builtins_used, likely_mistake, students_line
-from course.checks.running import run_coroutine, unwrapped
+from course.checks.running import Endless, run_coroutine, stopping_endless_loops, unwrapped
 from course.checks.values import MISSING, error_text, same, show, show_call
 
 
@@ -42,12 +43,18 @@ class Trial:
     def finished(self, headline: str = "", advice: str = "") -> None:
         """Fail if it raised."""
         if self.error:
-            known = likely_mistake(self.error)
-            general = f"your code raised {type(self.error).__name__}."
-            self.fail(
-                headline or general,
-                " ".join(filter(None, (known, advice))) or "Start from the line shown.",
+            # With a headline, the check made the tool raise, and a KeyError is not the student's.
+            known = "" if headline and type(self.error) is KeyError else likely_mistake(self.error)
+            advice = (
+                f"{known} {advice}".strip()
+                or "Read the error, and start from the line that raised it."
             )
+            self.fail(headline or f"your code raised {type(self.error).__name__}.", advice)
+
+    def explain(self, pattern: str, advice: str) -> None:
+        """Fail with this advice if it raised something that matches "ErrorType: message"."""
+        if self.error and re.search(pattern, f"{type(self.error).__name__}: {self.error}"):
+            self.fail(f"your code raised {type(self.error).__name__}.", advice)
 
     def returned(self, headline: str = "", advice: str = "") -> Any:
         """The value, after failing if it raised or gave nothing back."""
@@ -67,13 +74,32 @@ class Trial:
         return self.value
 
     def expect(self, expected: Any, headline: str, advice: str = "") -> None:
-        self.require(same(self.returned(), expected), headline, advice, show(expected))
+        wrapped = same(self.returned(), {"result": expected})
+        self.require(
+            not wrapped,
+            "the result is wrapped in a dict.",
+            "Here, return it as it is.",
+            show(expected),
+        )
+        self.require(same(self.value, expected), headline, advice, show(expected))
 
     def expect_error(self, headline: str, advice: str = "") -> str:
-        """Require {"error": message}, and give the message."""
-        message = error_text(self.returned(headline, advice))
-        self.require(message, headline, advice, '{"error": "a sentence that says what went wrong"}')
-        return message
+        """Require {"error": message}, and give all the text that the model would read."""
+        value = self.returned(headline, advice)
+        wanted = '{"error": "a sentence that says what went wrong"}'
+        self.require(isinstance(value, dict) and "error" in value, headline, advice, wanted)
+        self.require(
+            type(value["error"]) is str,
+            "the error is not a string.",
+            "For an exception, use str(error).",
+            wanted,
+        )
+        self.require(
+            error_text(value).lower().strip(".!") not in ("", "error"),
+            "the error message says nothing.",
+            "Write a sentence that a reader could act on.",
+        )
+        return " ".join(map(str, value.values()))
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -85,7 +111,13 @@ class Trial:
                 "Keep the def line as it was given.",
             )
         try:
-            yield
+            with stopping_endless_loops():
+                yield
+        except Endless:
+            self.fail(
+                "it never finishes, so the check stopped it.",
+                "Look at each while loop. Can a round go by in which nothing changes?",
+            )
         except (Exception, BaseExceptionGroup, SystemExit, Runaway) as error:
             self.note(error)
 
@@ -138,7 +170,8 @@ def attempt_on_copy(function: Any, /, *args: Any, shown: str = "") -> Trial:
     trial.require(
         same(given, args),
         "it changed what it was given.",
-        "The caller still needs the original. Build a new value, or start from copy.deepcopy.",
+        "The caller still needs the original. Build new dicts and lists at each level that you "
+        "change.",
     )
     return trial
 

@@ -33,6 +33,8 @@ class MessagesReader(Reader):
                 "message as tool_result blocks, and instructions in system=.",
                 "role",
             )
+        if extra := sorted(message.keys() - {"role", "content"}):
+            self.fault(f"a message holds only role and content, not {', '.join(extra)}.", "extra")
         if not isinstance(content, list) or not content:
             self.add(Turn("assistant" if role == "assistant" else "user", self.text(content)))
         elif role == "assistant":
