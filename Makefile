@@ -37,17 +37,18 @@ install: .venv/.dev
 	$(PIP) -r tests/requirements.txt
 	@touch $@
 
+# test_network.py compares the trainer with peft. It needs torch: run it where you train.
 test: lint
-	$(BIN)/python -m pytest -m "not install" $(PYTEST_FLAGS)
+	$(BIN)/python -m pytest -m "not install" --ignore tests/training/test_network.py $(PYTEST_FLAGS)
 
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# These two build new environments, so they need the network, and Python 3.11 and 3.13.
+# These two build new environments, so they need the network, and Python 3.11 to 3.13.
 test-installs: install
-	$(BIN)/python -m pytest -m install --ignore tests/delivery/test_colab.py $(PYTEST_FLAGS)
+	$(BIN)/python -m pytest tests/delivery/test_installs.py tests/delivery/test_binder.py $(PYTEST_FLAGS)
 
 test-colab: install
 	$(BIN)/python -m pytest tests/delivery/test_colab.py $(PYTEST_FLAGS)

@@ -107,4 +107,6 @@ def test_a_solution_runs_alone_in_an_empty_folder(runtime, lesson, tmp_path, mon
     printed = "".join(output.get("text", "") for output in outputs)
     assert all(f"✓ {name} " in printed for name in exercises(lesson))
     assert any("application/vnd.jupyter.widget-view+json" in o.get("data", {}) for o in outputs)
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    complaints = (output.text for output in outputs if output.get("name") == "stderr")
+    # The MCP lessons show a server's log on purpose.
+    assert [text for text in complaints if not text.startswith("log: ")] == []
