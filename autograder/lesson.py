@@ -74,7 +74,10 @@ class LessonCell:
     @cached_property
     def defines(self) -> set[str]:
         """The names that an answer is meant to define."""
-        statements = read_code(self.source).statements if self.role is Role.ANSWER else ()
+        if self.role is not Role.ANSWER:
+            return set()
+        blank = read_code(self.source)
+        statements = (blank if blank.binds else read_code(self.full_source)).statements
         own = [s for s in statements if not s.shape.startswith("Import")]
         return {name for statement in own for name in statement.binds}
 

@@ -91,7 +91,7 @@ def _settle_copies(placed: list[Placed]) -> list[Placed]:
     for cell in placed:
         if cell.original and cell.original.grade_id:
             copies[cell.original].append(cell)
-    spare_tests = set()
+    spare = set()
     for original, group in copies.items():
         is_answer = original.role in (Role.ANSWER, Role.WRITTEN_ANSWER)
         # Of the right type; edited if an answer, unedited if not; and of those the last.
@@ -103,13 +103,13 @@ def _settle_copies(placed: list[Placed]) -> list[Placed]:
             others = [cell for cell in group if cell is not chosen]
         chosen.kind, chosen.is_copy = original.kind, bool(others)
         for cell in others:
-            if cell.is_untouched and original.role in (Role.TEST, Role.WRITTEN_ANSWER):
-                spare_tests.add(id(cell))
+            if cell.is_untouched and (is_answer or original.role is Role.TEST):
+                spare.add(id(cell))
             cell.original = None
     for cell in placed:
         if cell.original and cell.kind != cell.original.kind:
             cell.original = None
-    return [cell for cell in placed if id(cell) not in spare_tests]
+    return [cell for cell in placed if id(cell) not in spare]
 
 
 def _recognise_edited(placed: list[Placed], lesson: Lesson) -> None:

@@ -30,6 +30,10 @@ class Code:
         return {name for statement in self.statements for name in statement.binds}
 
     @property
+    def uses(self) -> set[str]:
+        return {name for statement in self.statements for name in statement.uses}
+
+    @property
     def shapes(self) -> set[str]:
         return {statement.shape for statement in self.statements}
 

@@ -47,6 +47,7 @@ class Recogniser:
                 for mark in _marks(cell.source, cell.grade_id or ""):
                     owners[mark].add(name)
         self._owner = {mark: names.pop() for mark, names in owners.items() if len(names) == 1}
+        self._sizes = Counter(self._owner.values())
 
     def sort(self, files: Iterable[File]) -> Sorted:
         found: dict[str | None, list[Choice]] = defaultdict(list)
@@ -77,11 +78,18 @@ class Recogniser:
         marks = {mark for cell in notebook.cells for mark in _marks(cell.source, cell.grade_id)}
         if lesson := self._recognise(marks, file, notebook.claims_to_be):
             yield lesson, Choice(file, notebook)
+            for other, count in self._votes(marks).items():
+                if other != lesson and 2 * count > self._sizes[other]:
+                    problem = f"{file.path} holds several lessons, and was graded as {lesson} only"
+                    yield other, Choice(file, problem=problem)
         else:
             yield None, Choice(file, problem=f"{file.path} is not one of this course's lessons")
 
+    def _votes(self, marks: set[str]) -> Counter[str]:
+        return Counter(self._owner[mark] for mark in marks if mark in self._owner)
+
     def _recognise(self, marks: set[str], file: File, claim: str = "") -> str | None:
-        votes = Counter(self._owner[mark] for mark in marks if mark in self._owner)
+        votes = self._votes(marks)
         called = _letters(file.path)
         for name in (*self.lessons, INDEX):  # what it is called counts, but content outvotes it
             votes[name] += 2 * (claim == name) + 2 * (_letters(name) in called)

@@ -7,7 +7,7 @@ from nbgrader.utils import parse_utc
 
 from autograder.classroom import Classroom
 from autograder.files import write_whole
-from autograder.intake.choose import Choice, Recogniser, work_in
+from autograder.intake.choose import INDEX, Choice, Recogniser, work_in
 from autograder.intake.listing import File, Unreadable, files_in_folder
 from autograder.intake.students import HandIns, Student, new_id
 
@@ -16,6 +16,7 @@ Record = dict[str, Any]
 
 def collect(hand_ins: HandIns, classroom: Classroom, recogniser: Recogniser) -> None:
     """Students and lessons that are not in this download stay as they were."""
+    hand_ins.disown({*recogniser.lessons, INDEX})
     roster = classroom.recall("students")
     ids = {record["key"]: student_id for student_id, record in roster.items()}
     for student in hand_ins.students:

@@ -15,6 +15,7 @@ from course.errors import CourseError
 MOST_FILES = 20_000
 MOST_MB = 2_000
 LARGEST_FILE_MB = 20
+WHAT_TO_GIVE = "Give a folder with a subfolder for each student, or the zip from Canvas or Moodle."
 CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini")
 
 
@@ -63,10 +64,7 @@ def listed(path: Path) -> Iterator[list[File]]:
     try:
         archive = zipfile.ZipFile(path)
     except zipfile.BadZipFile:
-        raise CourseError(
-            f"{path} is neither a folder nor a whole zip. Give a folder with a subfolder for each "
-            "student, or the zip from Canvas or Moodle."
-        ) from None
+        raise CourseError(f"{path} is neither a folder nor a whole zip. {WHAT_TO_GIVE}") from None
     with archive:
         try:
             files = _files_in_zip(archive, MOST_FILES, MOST_MB)

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograder.intake.listing import File, listed, printable
+from autograder.intake.listing import WHAT_TO_GIVE, File, listed, printable
 from course.errors import CourseError
 
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
@@ -37,6 +38,14 @@ class HandIns:
     students: list[Student]
     ownerless: list[File]
 
+    def disown(self, lessons: set[str]) -> None:
+        """A loose file or a folder that is named after a lesson names no student."""
+        for student in [student for student in self.students if student.label in lessons]:
+            self.students.remove(student)
+            self.ownerless.append(File((student.label,), 0, (), bytes))
+        if not self.students:
+            raise CourseError(f"{self.path} is arranged by lesson, not by student. {WHAT_TO_GIVE}")
+
 
 @contextmanager
 def hand_ins_at(path: Path) -> Iterator[HandIns]:
@@ -44,8 +53,12 @@ def hand_ins_at(path: Path) -> Iterator[HandIns]:
         students: dict[str, Student] = {}
         ownerless = []
         inside = _without_wrapper(files, is_zip=path.is_file())
+        lookalikes = _canvas_lookalikes(inside)
         for file in inside:
-            if owner := _owner(file):
+            owner = _on_platform(file)
+            if owner is None or owner.key in lookalikes:
+                owner = _by_folder(file)
+            if owner:
                 student = students.setdefault(owner.key, replace(owner, files=[], late=set()))
                 student.files += owner.files
                 student.late |= owner.late
@@ -55,13 +68,11 @@ def hand_ins_at(path: Path) -> Iterator[HandIns]:
             for folder in sorted(path.glob("[!._]*")):
                 placeholder = File((folder.name, ""), 0, (), bytes)
                 is_empty = folder.is_dir() and not any(folder.iterdir())
-                if is_empty and (owner := _owner(placeholder)):
+                if is_empty and (owner := _on_platform(placeholder) or _by_folder(placeholder)):
                     students.setdefault(owner.key, replace(owner, files=[]))
         if not students:
-            raise CourseError(
-                f"There are no hand-ins in {path}. Give a folder with a subfolder for each "
-                "student, or the zip from Canvas or Moodle."
-            )
+            found = f" {ownerless[0].path} belongs to no student." if ownerless else ""
+            raise CourseError(f"There are no hand-ins in {path}.{found} {WHAT_TO_GIVE}")
         yield HandIns(path.resolve(), list(students.values()), ownerless)
 
 
@@ -79,9 +90,13 @@ def _without_wrapper(files: list[File], is_zip: bool) -> list[File]:
     return inside if from_platform or (is_zip and not is_one_student) else files
 
 
-def _owner(file: File) -> Student | None:
-    if student := _on_platform(file):
-        return student
+def _canvas_lookalikes(files: list[File]) -> set[str]:
+    """One number under two names is no Canvas ID: think of `ann_2026_1_x` and `bo_2026_1_x`."""
+    names = {(owner.key, owner.name) for owner in map(_on_platform, files) if owner}
+    return {key for key, count in Counter(key for key, _ in names).items() if count > 1}
+
+
+def _by_folder(file: File) -> Student | None:
     if len(file.parts) > 1:
         folder, file = file.parts[0], replace(file, parts=file.parts[1:])
     elif file.name.endswith(".ipynb") and not file.refusal:

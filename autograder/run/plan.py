@@ -35,6 +35,7 @@ class Step:
 class Plan:
     steps: list[Step]
     hidden: dict[int, Step]  # by cell, the tests that have hidden regions
+    too_early: set[int]  # the tests that stand above code which they need
     shadows: list[str]  # built-in names that the lesson itself rebinds
     libraries: list[str]
     known_words: frozenset[str]
@@ -60,7 +61,8 @@ def make_plan(placed: list[Placed], lesson: Lesson, modules: dict[str, str]) -> 
     libraries = sorted(set(SLOW_TO_LOAD.findall(used)))
     words = vocabulary([step.text for step in hidden.values()])
     shadows = sorted(bound & set(vars(builtins)))
-    return Plan(steps, hidden, shadows, libraries, words, lesson.path.parent, modules)
+    too_early = set(_tests_above_their_code(placed))
+    return Plan(steps, hidden, too_early, shadows, libraries, words, lesson.path.parent, modules)
 
 
 @dataclass
@@ -88,7 +90,7 @@ class _Planner:
         elif cell.role is Role.TEST:
             yield from students_part(lambda s: s.shape not in shapes and s.binds)
             yield _as_test(_step(index, given.text))
-        elif cell.role is Role.ANSWER and cell.is_untouched and not cell.is_copy:
+        elif cell.role is Role.ANSWER and cell.is_untouched:
             # A blank must not wipe out an answer that was written in a cell above it.
             yield _step(index, cell.source, lambda s: not s.binds & self.written)
         else:
@@ -128,6 +130,19 @@ def _compile(test: str) -> list[bytes]:
     ]
 
 
+def _tests_above_their_code(placed: list[Placed]) -> Iterator[int]:
+    """Students run cells in any order, so an answer or its helper may end up below the test."""
+    last_written = {name: index for index, cell in enumerate(placed) for name in new_names(cell)}
+    needed: set[str] = set()
+    for index, cell in enumerate(placed):
+        if cell.kind == "code" and not cell.is_untouched:
+            needed |= read_code(cell.source).uses
+        if cell.original and cell.role is Role.TEST:
+            names = needed | read_code(cell.original.source).uses
+            if any(last_written.get(name, index) > index for name in names):
+                yield index
+
+
 def _borrowed_names(placed: list[Placed]) -> set[str]:
     """Names that the student's code takes from cells that are otherwise not run."""
     needed: set[str] = set()
@@ -142,7 +157,7 @@ def _borrowed_names(placed: list[Placed]) -> set[str]:
         else:
             available |= code.binds
         if not cell.is_untouched:
-            needed.update(*(statement.uses for statement in code.statements))
+            needed |= code.uses
     borrowed: set[str] = set()
     while more := needed - available - borrowed:
         borrowed |= more

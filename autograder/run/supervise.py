@@ -42,12 +42,27 @@ class Outcome:
 
 
 def run_notebook(plan: Plan, backend: Backend, limits: Limits, seed: str) -> dict[int, Outcome]:
-    """Outcomes by cell. Two runs, so that what is shown comes from one that saw no hidden test."""
+    """Outcomes by cell. A test that failed above code which it needs is tried again at the end."""
     supervisor = _Supervisor(plan, backend, limits)
-    outcomes = supervisor.run(plan.steps)
+    outcomes = _run_twice(supervisor, plan.steps, seed)
+    if failed := {cell for cell in plan.too_early if not outcomes[cell].passed}:
+        steps = [step for step in plan.steps if not step.is_test]
+        steps += [step for step in plan.steps if step.is_test and step.cell in failed]
+        again = _run_twice(supervisor, steps, seed)
+        for cell in failed:
+            printed = f"Tested after the cells below, which it needs.\n{again[cell].printed}"
+            alarm = again[cell].alarm or outcomes[cell].alarm
+            outcomes[cell] = replace(again[cell], printed=printed, alarm=alarm)
+    return outcomes
+
+
+def _run_twice(supervisor: "_Supervisor", visible: list[Step], seed: str) -> dict[int, Outcome]:
+    """Two runs, so that what is shown comes from one that saw no hidden test."""
+    plan = supervisor.plan
+    outcomes = supervisor.run(visible)
     steps = [
         step if not step.is_test else plan.hidden[step.cell]
-        for step in plan.steps
+        for step in visible
         if not step.is_test or (step.cell in plan.hidden and outcomes[step.cell].passed)
     ]
     while steps and not steps[-1].is_test:

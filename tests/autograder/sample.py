@@ -135,6 +135,10 @@ class Work:
         self.cells.insert(self.at(before), cell)
         return self
 
+    def followed_by(self, other):
+        self.cells.extend(other.cells)
+        return self
+
     def tag(self, tags, *names):
         for name in names:
             self.cell(name)["metadata"]["tags"] = tags

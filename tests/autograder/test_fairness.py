@@ -71,6 +71,13 @@ FULL_MARKS = {
     "answer in the test": Work(multiply=MULTIPLY, divide=DIVIDE).append_to("add_test", ADD),
     "answer in a new cell": Work(add=ADD, divide=DIVIDE).before("multiply_test", MULTIPLY),
     "answer above the blank": Work(add=ADD, divide=DIVIDE).before("multiply", MULTIPLY),
+    "answer below its test": Work(add=ADD, divide=DIVIDE).before("demo", MULTIPLY),
+    "all answers at the end": Work().before("end", "\n".join(RIGHT.values())).stripped(),
+    "corrected below its test": solved(add=WRONG_ADD).before("end", ADD),
+    "wrong below its test": solved().before("end", WRONG_ADD),
+    "answers swapped": solved(add=DIVIDE, divide=ADD),
+    "helper at the end": solved(add=NEEDS_HELPER).before("end", HELPER),
+    "blank copy below": solved().duplicate("add", source=Work().cell("add")["source"]),
     "answer in place of the blank": solved().before("add", ADD).delete("add", "add_test"),
     "answer tagged live": solved().tag(["live", "skip-execution"], "add"),
     "magics": solved(
@@ -136,6 +143,8 @@ def folder(grade_class):
     others = {
         "blank": Work(),
         "right, then a wrong copy": solved().duplicate("add", source=WRONG_ADD),
+        "fails hidden tests below": Work().before("end", ADD.replace("a + b", "min(a + b, 10**5)")),
+        "two lessons": solved().followed_by(Work(WORDS, why="Because.")),
         "two tries": {"x.ipynb": solved(add=WRONG_ADD), "x (1).ipynb": solved()},
     }
     unreadable = {name: files for name, (files, _) in UNREADABLE.items()}
@@ -186,3 +195,13 @@ def test_repairs_and_stops_are_reported(folder):
     assert "multiply_test, the code was still running" in rows(folder)["loops"]["notes"]
     assert "SyntaxError" in feedback(folder, "does not parse")
     assert rows(folder)["plain"]["notes"] == ""
+
+
+def test_an_answer_below_its_test_faces_the_hidden_tests(folder):
+    assert rows(folder)["fails hidden tests below"]["score"] == "0"
+    assert "a hidden test did not" in feedback(folder, "fails hidden tests below")
+
+
+def test_a_second_lesson_in_one_notebook_is_not_called_missing(folder):
+    assert rows(folder)["two lessons"]["score"] == str(FULL)
+    assert "holds several lessons" in rows(folder, WORDS)["two lessons"]["status"]

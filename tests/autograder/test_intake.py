@@ -50,11 +50,31 @@ def owners(path):
             ["ann\\a.ipynb", "__MACOSX/ann/._a.ipynb", "ann/.ipynb_checkpoints/a"],
             {"ann": ["a.ipynb"]},
         ),
+        (
+            ["ann_2026_1_a.ipynb", "bo_2026_1_a.ipynb"],
+            {"ann_2026_1_a": ["ann_2026_1_a.ipynb"], "bo_2026_1_a": ["bo_2026_1_a.ipynb"]},
+        ),
         (["ann.ipynb", "bo.ipynb", "README.txt"], {"ann": ["ann.ipynb"], "bo": ["bo.ipynb"]}),
     ],
 )
 def test_files_find_their_owners(tmp_path, names, expected):
     assert owners(make_zip(tmp_path / "in.zip", dict.fromkeys(names, b""))) == expected
+
+
+@pytest.mark.parametrize("names", [[f"{SUMS}.ipynb"], [f"{SUMS}/ann.ipynb", f"{SUMS}/bo.ipynb"]])
+def test_a_lesson_is_never_enrolled_as_a_student(tmp_path, new_class, run_grade, names):
+    files, folder = dict.fromkeys(names, solved()), new_class()
+    with pytest.raises(CourseError, match="arranged by lesson"):
+        run_grade(make_zip(tmp_path / "in.zip", files), folder)
+    run_grade(make_zip(tmp_path / "in.zip", files | {"cy/a.ipynb": solved()}), folder)
+    assert list(rows(folder)) == ["cy"]
+    assert f"{SUMS} belongs to no student" in (folder / "class.html").read_text()
+
+
+def test_a_zip_left_in_a_folder_is_named(tmp_path):
+    make_zip(tmp_path / "submissions.zip", {"leeann_12_900_a.ipynb": b""})
+    with pytest.raises(CourseError, match=r"submissions\.zip belongs to no student"):
+        owners(tmp_path)
 
 
 def test_a_canvas_download_comes_back_as_a_canvas_import(tmp_path, new_class, run_grade):
