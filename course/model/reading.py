@@ -15,6 +15,8 @@ def plain(value: Any) -> Any:
     """The JSON data that a client would send for this value."""
     if hasattr(value, "model_dump") and not isinstance(value, type):
         return value.model_dump(mode="json", exclude_none=True)
+    if hasattr(value, "toolsets"):
+        return list(agent.definitions(value))
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

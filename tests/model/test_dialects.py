@@ -60,11 +60,10 @@ def test_pydantic_ai_messages_read_as_what_was_sent():
 
     script = ScriptedModel([*REPLY, ask("sales_total", region=1)], "Done.")
     model = OpenAIChatModel("m", provider=OpenAIProvider(openai_client=script.connect_async()))
-    run = asyncio.run(Agent(model, instructions="Be brief.", tools=[sales_total]).run("Go."))
-    seen = read(run.all_messages()[:-1])
+    agent = Agent(model, instructions="Be brief.", tools=[sales_total])
+    seen = read(asyncio.run(agent.run("Go.")).all_messages()[:-1], agent)
     assert not faults(seen)
-    sent = script.requests[-1].conversation
-    assert render(seen) == render(type(sent)(sent.turns))
+    assert render(seen) == render(script.requests[-1].conversation)
 
 
 def test_results_reach_the_prompt_in_the_order_of_their_calls():

@@ -30,6 +30,19 @@ def as_chat(messages: Iterable[Any]) -> Iterator[Any]:
             yield from (_request_part(part) for part in message.parts if hasattr(part, "content"))
 
 
+def definitions(agent: Any) -> Iterator[Json]:
+    """An agent's function tools. Its messages do not carry them."""
+    for toolset in agent.toolsets:
+        for tool in getattr(toolset, "tools", {}).values():
+            known = tool.tool_def
+            fields = {
+                "name": known.name,
+                "description": known.description,
+                "parameters": known.parameters_json_schema,
+            }
+            yield {"type": "function", "function": fields}
+
+
 def _request_part(part: Any) -> Json:
     if part.part_kind == "tool-return":
         content = part.model_response_str()
