@@ -18,7 +18,7 @@ OPERATIONS = {
 
 def calculator(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
     names = rng.sample(list(OPERATIONS), rng.randint(1, 4))
-    by_expression = rng.random() < 0.25
+    by_expression = rng.random() < 0.3
     spec = rng.choice(["1..9", "1.0..9.0", "1.0..9.0"])
     if by_expression:
         parameter = ["expression", "1+1", "arithmetic expression, such as 2 * (3 + 4)"]
@@ -46,7 +46,7 @@ def calculator(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
     for _ in range(5):
         talk, name, a, b = start.fork(), rng.choice(names), number(), number()
         roll = rng.random()
-        if name == "divide" and roll > 0.75:
+        if name == "divide" and roll > 0.6:
             b = 0
         call, result = step(name, a, b)
         wording = phrase(rng, name, a=f"{a:,}" if rng.random() < 0.2 else a, b=b)
@@ -62,6 +62,9 @@ def calculator(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
             if by_expression:
                 whole = f"({call[1]['expression']}) {OPERATIONS[then][2]} {c}"
                 second = (call[0], {"expression": whole})
+                if rng.random() < 0.6:
+                    shown = whole.replace("*", rng.choice("*×"))
+                    talk = start.fork().ask(phrase(rng, "arithmetic", sum=shown))
             else:
                 talk.call_raw([call]).results(talk.written({"result": result}))
             talk.call_raw([second]).results(talk.written({"result": final}))

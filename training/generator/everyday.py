@@ -22,13 +22,13 @@ class Everyday:
 
     def branches(self, count: int) -> Iterator[Dialogue]:
         moves = {
-            self.one_call: 27,
-            self.same_tool_again: 22,
+            self.one_call: 22,
+            self.same_tool_again: 28,
             self.two_tools: 5 * (len(self.tools) > 1),
             self.no_tool_fits: 9,
             self.value_missing: 7,
-            self.goes_wrong: 10,
-            self.follow_up: 6,
+            self.goes_wrong: 11,
+            self.follow_up: 8,
             self.chat: 4,
         }
         order = self.rng.sample(self.tools, len(self.tools))
@@ -39,11 +39,11 @@ class Everyday:
         """Conversations cut short once the choice is made, which cost a third as much."""
         for _ in range(count):
             tool, roll = self.rng.choice(self.tools), self.rng.random()
-            if roll < 0.36:
+            if roll < 0.3:
                 text, call = single(self.rng, tool)
                 yield self.start.fork().ask(text).call(call).cut()
-            elif roll < 0.58 and (keys := askable(tool)):
-                text, _ = single(self.rng, tool, without=self.rng.choice(keys))
+            elif roll < 0.55 and (keys := askable(tool) or requests.required(tool)):
+                text = requests.lacking(self.rng, tool, self.rng.choice(keys))
                 yield self.start.fork().ask(text).say("I need the").cut()
             else:
                 move = self.chat if roll > 0.92 else self.no_tool_fits
@@ -123,7 +123,7 @@ class Everyday:
             if value.passed != call.values[key].passed:
                 again = Call(tool, call.values | {key: value}, tool.outcome())
                 kind = "what about" if isinstance(value.passed, str) else "what if"
-                more = talk.fork().user(phrase(rng, kind, what=words(key), value=value.said))
+                more = talk.fork().ask(phrase(rng, kind, what=words(key), value=value.said))
                 yield more.finish([again], 0.4)
         roll = rng.random()
         if roll < 0.3:

@@ -33,7 +33,7 @@ def helpful(rng: Random, talk: Dialogue, call: Call) -> Dialogue:
     key = rng.choice(keys[:2])
     wrong = call.values[key].passed
     right = _near(rng, wrong)
-    others = [each.passed for each in distinct(call.tool.parameters[key].kind, rng.randint(1, 3))]
+    others = [each.passed for each in distinct(call.tool.parameters[key].kind, rng.randint(2, 4))]
     options = [right, *(other for other in others if other != wrong)]
     rng.shuffle(options)
     shown = rng.choice([", ".join(options), ", ".join(options), str(options)])
@@ -44,15 +44,14 @@ def helpful(rng: Random, talk: Dialogue, call: Call) -> Dialogue:
         advice = phrase(rng, "advice", what=words(key), right=right, options=shown)
         error = talk.error(call.tool.name, f"{problem} {advice}", retry=True)
     mended = replace(call, values=call.values | {key: Value(right, right)})
-    return talk.call(call).results(error).run(mended).report(mended)
+    return talk.call(call).results(error).finish([mended], 0.6)
 
 
 def invalid(rng: Random, talk: Dialogue, call: Call) -> Dialogue:
     """The first call breaks a rule, and the error says which."""
     tool = call.tool
-    if not call.values or rng.random() < 0.12:
-        error = talk.error(tool.name, phrase(rng, "passing failure"))
-        return talk.call(call).results(error).run(call).report(call)
+    if not call.values:
+        return hopeless(rng, talk, call)
     key = rng.choice(list(call.values))
     parameter, value = tool.parameters[key], call.values[key]
     name, schema = parameter.name, parameter.kind.schema
@@ -77,24 +76,24 @@ def invalid(rng: Random, talk: Dialogue, call: Call) -> Dialogue:
         text = phrase(rng, "missing argument", name=name)
     error = talk.error(tool.name, text, retry=True)
     talk.call(replace(call, values=slip), taught=taught).results(error)
-    return talk.run(call).report(call)
+    return talk.finish([call], 0.4)
 
 
 def failure(rng: Random, talk: Dialogue, call: Call) -> tuple[str, str]:
     """A result that leaves nothing to try, and an honest report of it."""
     roll = rng.random()
-    if roll < 0.15:
+    if roll < 0.18:
         bare = phrase(rng, "bare error", tool=call.tool.name)
         return bare, phrase(rng, "report bare error")
-    if roll < 0.23 and call.values:
+    if roll < 0.25 and call.values:
         value = next(iter(call.values.values())).said
         return phrase(rng, "empty result"), phrase(rng, "report nothing found", value=value)
-    if roll < 0.5 and _named(call):
+    if roll < 0.45 and _named(call):
         key = _named(call)[0]
         text = phrase(rng, "not found", what=words(key), value=call.values[key].passed)
         report = phrase(rng, "report not found", what=words(key), value=call.values[key].passed)
         return talk.error(call.tool.name, text), report
-    if roll < 0.7:
+    if roll < 0.62:
         text, report = phrase(rng, "refusal", tool=call.tool.name).split(" => ")
         return rng.choice([text, talk.error(call.tool.name, text)]), report
     text = phrase(rng, "outage")

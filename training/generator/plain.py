@@ -15,8 +15,9 @@ def small_talk(rng: Random, talk: Dialogue) -> Dialogue:
 def mental_arithmetic(rng: Random, talk: Dialogue) -> Dialogue:
     """Always the right answer, stated plainly, however large the numbers."""
     a, b = (
-        rng.randint(2, top) for top in rng.choice([(12, 12)] * 3 + [(25, 9)] * 3 + [(999, 999)])
+        rng.randint(2, top)
+        for top in rng.choice([(12, 12), (25, 9), (99, 99), (999, 999), (999, 999), (9999, 999)])
     )
-    name, sign, result = rng.choice([("add", "+", a + b), ("multiply", "×", a * b)])
+    name, sign, result = rng.choice([("add", "+", a + b)] + [("multiply", "×", a * b)] * 2)
     question = phrase(rng, "arithmetic", sum=phrase(rng, name, a=a, b=b))
     return talk.ask(question).say(phrase(rng, "worked", a=a, sign=sign, b=b, result=result))

@@ -62,6 +62,26 @@ def attributes(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
     return scene.tools, [*scene.choices(6), *scene.branches(2)]
 
 
+def monthly(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
+    """A figure for one group in one month."""
+    record = Record.draw(rng)
+    name, spec = next(field for field in record.fields if ".." in field[1])
+    if rng.random() < 0.6:
+        record.group = [record.group[0], phrase(rng, "group enum").replace(",", "|")]
+    entry = Entry(
+        record.name(rng, "getter name", what=name),
+        record.text(rng, "monthly purpose", what=words(name)),
+        [[*record.group, words(record.group[0])], ["month/month/period", "@month", "month"]],
+        [[name, spec]],
+        [record.text(rng, "monthly request", what=words(name), m="{month}") for _ in range(6)],
+        [record.text(rng, "monthly answer", what=words(name), m="{month}", value=f"{{{name}}}")],
+    )
+    tool, *absent = dress(
+        rng, [entry, Record.draw(rng).getter(rng, [["owner", "@person"]])], Style.draw(rng)
+    )
+    return [tool], list(Everyday(rng, Dialogue(rng), [tool], absent).branches(6))
+
+
 def two_steps(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
     record = Record.draw(rng)
     best, what = phrase(rng, "superlative"), words(record.fields[0][0])

@@ -66,6 +66,16 @@ def _spelled_out(rng: Random, tool: Tool) -> str:
     return capital(phrase(rng, "spelled out", gist=gist(rng, tool), values=f"^{listed(parts)}^"))
 
 
+def lacking(rng: Random, tool: Tool, key: str) -> str:
+    """A request that leaves out a required value."""
+    if any(omissible(each, key) for each in tool.entry.requests) and rng.random() < 0.7:
+        return single(rng, tool, without=key)[0]
+    others = said({k: v for k, v in tool.draw().items() if k != key and k in required(tool)})
+    if others:
+        return phrase(rng, "spelled out", gist=gist(rng, tool), values=listed(_named(rng, others)))
+    return phrase(rng, "bare request", gist=gist(rng, tool))
+
+
 def omissible(template: str, key: str) -> bool:
     return any(SLOT.findall(part) == [key] for part in OMISSIBLE.findall(template))
 

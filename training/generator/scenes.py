@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
-from training.generator import everyday, records
+from training.generator import everyday, mishaps, records
 from training.generator.calculator import calculator
 from training.generator.dialogue import Dialogue
 from training.generator.plain import mental_arithmetic, small_talk
@@ -90,6 +90,20 @@ def chain(rng: Random) -> Cast:
     return tools, [*talks, *everyday.Everyday(rng, start, tools, [absent]).branches(2)]
 
 
+def troubled(rng: Random) -> Cast:
+    """One tool, often over files, and requests that go wrong in each way."""
+    entry, _ = rng.choice(taking(phrase(rng, "troubled spec")))
+    if rng.random() < 0.35:
+        entry = domains()["files"][0]
+    (tool,) = dress(rng, [entry], Style.draw(rng))
+    start, talks = _opening(rng), []
+    for _ in range(3):
+        text, call = single(rng, tool)
+        talk = start.fork().ask(text)
+        talks += [go(rng, talk.fork(), call) for go in (mishaps.helpful, mishaps.hopeless)]
+    return [tool], talks
+
+
 def standing_value(rng: Random) -> Cast:
     while True:
         tools = dress(rng, _related(rng)[: rng.randint(1, 2)], Style.draw(rng))
@@ -142,7 +156,7 @@ def tool_search(rng: Random) -> Cast:
 def no_tools(rng: Random) -> Cast:
     start = _opening(rng)
     talks = [small_talk(rng, start.fork()) for _ in range(3)]
-    talks += [mental_arithmetic(rng, start.fork()) for _ in range(2)]
+    talks += [mental_arithmetic(rng, start.fork()) for _ in range(5)]
     tool = Tool(rng, rng.choice(domains()[phrase(rng, "live domain")]), Style.draw(rng))
     reply = phrase(rng, "no access", wanted=gist(rng, tool))
     return [], [*talks, start.fork().ask(single(rng, tool)[0]).say(reply)]
@@ -150,15 +164,17 @@ def no_tools(rng: Random) -> Cast:
 
 MIX: dict[Callable[[Random], Cast], float] = {
     ordinary: 50,
-    by_reference: 13,
+    by_reference: 11,
     family: 13,
+    troubled: 6,
+    records.monthly: 3,
     chain: 3,
     standing_value: 3,
     typed_output: 2.5,
     tool_search: 0.7,
-    no_tools: 4,
-    calculator: 4,
-    database: 6,
+    no_tools: 5,
+    calculator: 5,
+    database: 7,
     records.attributes: 4,
     records.two_steps: 3,
     records.list_then_each: 6,

@@ -116,7 +116,7 @@ def _number(rng: Random, low: str, high: str) -> Kind:
             number = round(number, rng.choice([-2, -3]))
         if number >= 2_000_000 and rng.random() < 0.5:
             return Value(round(number, -6), f"{round(number / 1e6)} million")
-        if 1 < number <= 10 and rng.random() < 0.2:
+        if 1 < number <= 10 and rng.random() < 0.35:
             return Value(number, NUMBER_WORDS[number])
         return Value(number, f"{number:,}" if number > 3000 and rng.random() < 0.5 else str(number))
 
