@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 from contextlib import closing
 from pathlib import Path
 
@@ -66,6 +67,9 @@ def _grade(args: argparse.Namespace) -> None:
         closing(start_backend(not args.no_sandbox, [hand_ins.path, classroom.root])) as backend,
         classroom.opened(),
     ):
+        gc.disable()  # imports make next to no garbage, and looking for it is a third of their time
         from autograder.grade import grade  # nbgrader loads while the sandbox warms up
 
+        gc.freeze()
+        gc.enable()
         grade(hand_ins, classroom, solutions_folder(), backend)

@@ -169,7 +169,7 @@ def _keep_tests_after_answers(placed: list[Placed], lesson: Lesson) -> None:
 
 
 def _adopt_written_answers(placed: list[Placed]) -> None:
-    """Text added right beside an empty written answer is that answer."""
+    """Text added right beside an empty written answer, or to its question, is that answer."""
     for answer in [cell for cell in placed if cell.role is Role.WRITTEN_ANSWER]:
         if not answer.is_untouched:
             continue
@@ -179,10 +179,13 @@ def _adopt_written_answers(placed: list[Placed]) -> None:
         while end + 1 < len(placed) and _is_added_text(placed[end + 1]):
             end += 1
         texts = [cell.source for cell in placed[start : end + 1] if cell is not answer]
+        above = placed[start - 1 : start]
+        texts[:0] = [c.source for c in above if c.role is Role.TEXT and not c.is_untouched]
         if any(text.strip() for text in texts):
             answer.source, answer.restored = "\n\n".join(texts), False
             placed[start : end + 1] = [answer]
 
 
 def _is_added_text(cell: Placed) -> bool:
-    return cell.original is None and cell.kind != "code"
+    """New cells are code cells, so prose turns up in them too, bare or as comments."""
+    return cell.original is None and not (cell.kind == "code" and read_code(cell.source).statements)

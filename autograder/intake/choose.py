@@ -80,8 +80,8 @@ class Recogniser:
             yield lesson, Choice(file, notebook)
             for other, count in self._votes(marks).items():
                 if other != lesson and 2 * count > self._sizes[other]:
-                    problem = f"{file.path} holds several lessons, and was graded as {lesson} only"
-                    yield other, Choice(file, problem=problem)
+                    why = f"{file.path} holds several lessons, and was graded as {lesson} only"
+                    yield other, Choice(file, problem=why)
         else:
             yield None, Choice(file, problem=f"{file.path} is not one of this course's lessons")
 

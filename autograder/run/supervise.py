@@ -48,7 +48,8 @@ def run_notebook(plan: Plan, backend: Backend, limits: Limits, seed: str) -> dic
     if failed := {cell for cell in plan.too_early if not outcomes[cell].passed}:
         steps = [step for step in plan.steps if not step.is_test]
         steps += [step for step in plan.steps if step.is_test and step.cell in failed]
-        again = _run_twice(supervisor, steps, seed)
+        # A new supervisor, since what the old one leaves out could tell of the hidden run.
+        again = _run_twice(_Supervisor(plan, backend, limits, supervisor.started), steps, seed)
         for cell in failed:
             printed = f"Tested after the cells below, which it needs.\n{again[cell].printed}"
             alarm = again[cell].alarm or outcomes[cell].alarm

@@ -38,6 +38,7 @@ def main(control: socket.socket, secrets: list[Path]) -> None:
         control.send(json.dumps({"unavailable": str(error)}).encode())
         return
     control.send(b"{}")
+    gc.disable()  # this process keeps nearly all that it loads
 
     from autograder.run.preload import new_shell, preload
     from autograder.run.runner import Runner
@@ -76,6 +77,7 @@ def _serve(channel: int, order: Message, confinement: "Confinement", runner: "Ru
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = os.getcwd()
         sys.path.append(os.getcwd())
         random.seed(0)
+        gc.enable()
         runner.report_progress_to(folder / PROGRESS)
         confinement.enter(folder / SCRATCH, Limits(**order["limits"]))
         for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:

@@ -130,6 +130,9 @@ UNREADABLE = {
 WRITTEN = {
     "written": Work(WORDS, why="Because."),
     "written, stripped": Work(WORDS, why="Because.").stripped(),
+    "written as a comment": Work(WORDS).before("end", "# Because."),
+    "written in a code cell": Work(WORDS).before("end", "Because. It is a prompt."),
+    "written under the question": Work(WORDS).append_to("ask", "Because."),
     "written below": Work(WORDS).before("end", "Because.", "markdown"),
 }
 
@@ -144,6 +147,9 @@ def folder(grade_class):
         "blank": Work(),
         "right, then a wrong copy": solved().duplicate("add", source=WRONG_ADD),
         "fails hidden tests below": Work().before("end", ADD.replace("a + b", "min(a + b, 10**5)")),
+        "signals from the hidden run": Work(add=ADD, divide=DIVIDE)
+        .before("multiply", "import os\nran = 'COURSE_SEED' in os.environ and os._exit(0)")
+        .before("end", "def multiply(a, b):\n    raise ValueError(f'ran: {\"ran\" in globals()}')"),
         "two lessons": solved().followed_by(Work(WORDS, why="Because.")),
         "two tries": {"x.ipynb": solved(add=WRONG_ADD), "x (1).ipynb": solved()},
     }
@@ -205,3 +211,7 @@ def test_an_answer_below_its_test_faces_the_hidden_tests(folder):
 def test_a_second_lesson_in_one_notebook_is_not_called_missing(folder):
     assert rows(folder)["two lessons"]["score"] == str(FULL)
     assert "holds several lessons" in rows(folder, WORDS)["two lessons"]["status"]
+
+
+def test_a_second_try_learns_nothing_from_the_hidden_run(folder):
+    assert "ran: True" in feedback(folder, "signals from the hidden run")
