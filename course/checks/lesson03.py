@@ -64,6 +64,10 @@ def judge_read_call(read_call: Any, name: str, arguments: Json) -> None:
     )
 
 
+def _broken() -> None:
+    raise KeyError("a key")
+
+
 @exercise(
     cases=[
         ("multiply", {"a": 6, "b": 7}, ["add", "multiply"]),
@@ -85,7 +89,7 @@ def judge_dispatch(dispatch: Any, name: str, arguments: Json, registered: list[s
     ran: list[Any] = []
     functions = {each: recording(each, ran, stand_in(each)) for each in registered}
     if "broken" in functions:
-        functions["broken"] = lambda: {}["a key"]
+        functions["broken"] = _broken
     trial = attempt(dispatch, name, dict(arguments), functions)
     trial.evidence["The tools"] = 'echo their input, but "broken" raises KeyError'
     if name == "broken":

@@ -4,7 +4,7 @@ import dis
 import re
 import traceback
 from collections.abc import Iterator
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 STILL_A_STRING = (
@@ -100,7 +100,7 @@ def builtins_used(function: Any) -> set[str]:
     seen: set[Any] = set()
     while waiting:
         current = waiting.pop()
-        if not hasattr(current, "__code__") or current in seen:
+        if not isinstance(current, FunctionType) or current in seen:
             continue
         seen.add(current)
         for name in _globals_loaded(current.__code__):
