@@ -25,7 +25,7 @@ class Everyday:
             self.one_call: 22,
             self.same_tool_again: 28,
             self.two_tools: 5 * (len(self.tools) > 1),
-            self.no_tool_fits: 9,
+            self.no_tool_fits: 6,
             self.value_missing: 7,
             self.goes_wrong: 11,
             self.follow_up: 8,
@@ -39,10 +39,12 @@ class Everyday:
         """Conversations cut short once the choice is made, which cost a third as much."""
         for _ in range(count):
             tool, roll = self.rng.choice(self.tools), self.rng.random()
-            if roll < 0.3:
+            if roll < 0.4:
                 text, call = single(self.rng, tool)
                 yield self.start.fork().ask(text).call(call).cut()
-            elif roll < 0.55 and (keys := askable(tool) or requests.required(tool)):
+            elif roll < 0.62 and (
+                keys := askable(tool) or requests.required(tool) * tool.entry.is_order
+            ):
                 text = requests.lacking(self.rng, tool, self.rng.choice(keys))
                 yield self.start.fork().ask(text).say("I need the").cut()
             else:
@@ -81,14 +83,13 @@ class Everyday:
 
     def no_tool_fits(self, talk: Dialogue, tool: Tool) -> Iterator[Dialogue]:
         rng = self.rng
-        can = gist(rng, tool)
         if tool.entry.misfits and rng.random() < 0.4:
             line = fill(choose(rng, rng.choice(tool.entry.misfits)), requests.said(tool.draw()))
             text, _, answer = line.partition(" => ")
             yield talk.ask(text).say(answer or phrase(rng, "cannot"))
         else:
             wanted = rng.choice(self.absent)
-            reply = phrase(rng, "no tool for", wanted=gist(rng, wanted), can=can)
+            reply = phrase(rng, "no tool for", wanted=gist(rng, wanted))
             yield talk.ask(single(rng, wanted)[0]).say(reply)
 
     def value_missing(self, talk: Dialogue, tool: Tool) -> Iterator[Dialogue]:

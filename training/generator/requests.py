@@ -38,6 +38,8 @@ def call_for(tool: Tool, template: str, values: Values) -> Call:
 
 def gist(rng: Random, tool: Tool) -> str:
     """What the tool does, as an order: "find the area of a circle"."""
+    if not tool.entry.is_order:
+        return "do that"
     return uncapital(
         re.split(r"[.,:]| given | from its | by its ", choose(rng, tool.entry.purpose))[0]
     )
@@ -66,6 +68,16 @@ def _spelled_out(rng: Random, tool: Tool) -> str:
     return capital(phrase(rng, "spelled out", gist=gist(rng, tool), values=f"^{listed(parts)}^"))
 
 
+def clipped(rng: Random, tool: Tool) -> tuple[str, Call]:
+    """A request of a few words: "Air quality, Oslo?"."""
+    name = words(choose(rng, tool.entry.name))
+    topic = re.sub(r"^(get|find|check|calculate|fetch|read|lookup) ", "", name)
+    (key,) = required(tool)
+    values = {key: tool.parameters[key].kind.draw()}
+    text = phrase(rng, "clipped", topic=topic, value=values[key].said)
+    return text, Call(tool, values, tool.outcome())
+
+
 def lacking(rng: Random, tool: Tool, key: str) -> str:
     """A request that leaves out a required value."""
     if any(omissible(each, key) for each in tool.entry.requests) and rng.random() < 0.7:
@@ -83,6 +95,9 @@ def omissible(template: str, key: str) -> bool:
 def single(
     rng: Random, tool: Tool, without: str | None = None, given: Values | None = None
 ) -> tuple[str, Call]:
+    brief = len(required(tool)) == 1 and "_" in tool.entry.name and not (without or given)
+    if brief and rng.random() < 0.12:
+        return clipped(rng, tool)
     spell = not without and len(required(tool)) > 1 and rng.random() < 0.15
     template = _spelled_out(rng, tool) if spell else _template(rng, tool, without)
     values = tool.draw() | (given or {})

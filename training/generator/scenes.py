@@ -73,8 +73,8 @@ def family(rng: Random) -> Cast:
     absent = tools[count:] or [Tool(rng, rng.choice(domains()["travel"]), style)]
     scene = everyday.Everyday(rng, _opening(rng), tools[:count], absent)
     asked = [single(rng, tool) for tool in scene.tools]
-    direct = [scene.start.fork().ask(text).call(call).cut() for text, call in asked]
-    return scene.tools, [*direct, *scene.choices(5), *scene.branches(2)]
+    direct = [scene.start.fork().ask(text).finish([call], 0.25) for text, call in asked]
+    return scene.tools, [*direct, *scene.choices(3), *scene.branches(3)]
 
 
 def chain(rng: Random) -> Cast:
@@ -163,13 +163,13 @@ def no_tools(rng: Random) -> Cast:
 
 
 MIX: dict[Callable[[Random], Cast], float] = {
-    ordinary: 50,
+    ordinary: 44,
     by_reference: 11,
-    family: 13,
+    family: 20,
     troubled: 6,
     records.monthly: 3,
     chain: 3,
-    standing_value: 3,
+    standing_value: 4,
     typed_output: 2.5,
     tool_search: 0.7,
     no_tools: 5,

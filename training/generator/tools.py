@@ -18,6 +18,7 @@ from training.generator.wording import (
 )
 
 Values = dict[str, Value]
+GETTING = re.compile(r"(Get|Find|Look up|Return|Calculate|Compute|Report|Fetch) (?=the )")
 
 
 @dataclass
@@ -32,6 +33,12 @@ class Entry:
     answers: list[str] = field(default_factory=list)
     misfits: list[str] = field(default_factory=list)
     chains: list[list[str]] = field(default_factory=list)  # the tool to call first, request
+
+    @property
+    def is_order(self) -> bool:
+        """Whether the description begins with a verb such as "Find", not "Finds" or "Price of"."""
+        first = self.purpose.lstrip("(").replace("|", " ").partition(" ")[0]
+        return first in sections("phrases.txt")["verbs"][0].split()
 
 
 def read_entry(heading: str, lines: list[str]) -> Entry:
@@ -137,7 +144,9 @@ class Tool:
     def _definition(self) -> Json:
         rng, dialect = self.rng, self.style.dialect
         description = choose(rng, self.entry.purpose)
-        if rng.random() < 0.25:
+        if rng.random() < 0.35 and (getting := GETTING.match(description)):
+            description = capital(description[getting.end() :])
+        elif self.entry.is_order and rng.random() < 0.3:
             description = re.sub(r"^\w+", lambda verb: third_person(verb[0]), description)
         if description.endswith(".") and rng.random() < 0.06:
             description = description[:-1]
