@@ -17,7 +17,7 @@ from training.packing import Labelled, Tree, pack
 TOKENIZER = AutoTokenizer.from_pretrained(BASE, revision=REVISION).backend_tokenizer
 REPLY = re.compile(r"<\|im_start\|>assistant\n(.*?(<\|im_end\|>|\Z))", re.DOTALL)
 OPENING = re.compile(r'.*\n(<tool_call>\{"name": "[^"]*",|[^\s<]+ [^\s<]+)')
-STEPS, TOKENS_A_STEP, LONGEST_TREE = 880, 700, 2000
+STEPS, TOKENS_A_STEP, LONGEST_TREE = 900, 700, 2000
 PEAK_RATE, WARM_UP, COOLING_SHARE = 6e-4, 15, 0.5
 # Whether to call, which tool, and whether to call again take few tokens, and matter most.
 CHOICE_WEIGHT, PROSE_WEIGHT = 3.0, 0.3

@@ -7,8 +7,8 @@ from random import Random
 from training.generator import mishaps
 from training.generator.dialogue import Dialogue
 from training.generator.everyday import Everyday, chained
-from training.generator.requests import Call
-from training.generator.tools import Entry, Style, Tool, dress
+from training.generator.requests import Call, single
+from training.generator.tools import Entry, Style, Tool, dress, taking
 from training.generator.values import Value, distinct
 from training.generator.wording import listed, phrase, sections, words
 
@@ -80,6 +80,28 @@ def monthly(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
         rng, [entry, Record.draw(rng).getter(rng, [["owner", "@person"]])], Style.draw(rng)
     )
     return [tool], list(Everyday(rng, Dialogue(rng), [tool], absent).branches(6))
+
+
+def breakdown(rng: Random) -> tuple[list[Tool], list[Dialogue]]:
+    """A result of several figures is an answer, not a list to work through with another tool."""
+    record = Record.draw(rng)
+    name, spec = next(field for field in record.fields if ".." in field[1])
+    entry = Entry(
+        record.name(rng, "breakdown name", what=name),
+        record.text(rng, "breakdown purpose", what=words(name)),
+        [[*record.group, words(record.group[0])]],
+        [record.key, [name, spec]],
+        [record.text(rng, "breakdown request", what=words(name)) for _ in range(3)],
+    )
+    tool, _ = tools = dress(rng, [entry, rng.choice(taking("@sentence"))[0]], Style.draw(rng))
+    talks = []
+    for _ in range(3):
+        text, call = single(rng, tool)
+        rows = [tool.outcome() for _ in range(rng.randint(2, 4))]
+        figures = {row[record.key[0]]: row[name] for row in rows}
+        talk = Dialogue(rng).ask(text).call(call).results(json.dumps(figures))
+        talks.append(talk.say(listed([f"{key} has {n}" for key, n in figures.items()]) + "."))
+    return tools, talks
 
 
 def two_steps(rng: Random) -> tuple[list[Tool], list[Dialogue]]:

@@ -168,6 +168,7 @@ MIX: dict[Callable[[Random], Cast], float] = {
     family: 20,
     troubled: 6,
     records.monthly: 3,
+    records.breakdown: 6,
     chain: 3,
     standing_value: 4,
     typed_output: 2.5,
