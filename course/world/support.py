@@ -52,7 +52,7 @@ def ticket_server() -> "MCPServer":
     @server.tool()
     def read_ticket(ticket_id: str) -> str:
         """Read what the customer wrote in one support ticket."""
-        return str(find(ticket_id)["body"])
+        return json.dumps({"id": ticket_id, "customer_wrote": find(ticket_id)["body"]})
 
     @server.tool()
     def delete_ticket(ticket_id: str) -> str:

@@ -10,7 +10,7 @@ CELL = """
 from course.toolkit import converse
 from course.world.sales import sales_total
 
-converse("How much did EMEA sell in month 2026-11 and month 2026-10?", [sales_total])
+converse("What were EMEA's sales in November 2026 and in October 2026?", [sales_total])
 """
 
 if __name__ == "__main__":
