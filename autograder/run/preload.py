@@ -63,7 +63,8 @@ def _anthropic() -> None:
     client.messages.create(model="m", max_tokens=9, messages=messages, tools=tools).model_dump()
 
 
-def _tool(x: int) -> int:
+# Async, or it would leave a worker thread behind, whose ten idle seconds every fork must wait out.
+async def _tool(x: int) -> int:
     """A tool.
 
     Args:

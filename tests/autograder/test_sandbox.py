@@ -222,3 +222,13 @@ for act in ((folder / "private").read_text, socket.socket, os.fork):
             [sys.executable, "-c", script, folder], capture_output=True, text=True
         )
     assert done.stdout.split() == ["refused"] * 3, done.stderr
+
+
+def test_warming_up_leaves_no_pooled_thread_to_wait_for():
+    code = (
+        "import threading; from autograder.run.preload import preload;"
+        "preload(['anthropic', 'pydantic_ai', 'mcp']); print(threading.enumerate())"
+    )
+    threads = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "MainThread" in threads
+    assert "worker" not in threads
