@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 import course
 from course.checks.core import refuse_in
 from course.errors import CourseError
-from course.model.conversation import Json
-from course.model.dialects.chat import write_result
+from course.model.conversation import Call, Json
+from course.model.dialects.chat import write_call, write_result, write_tool
 from course.model.reading import plain, read
 
 if TYPE_CHECKING:
@@ -51,12 +51,9 @@ def define(function: Callable[..., Any], description: str | None = None) -> Json
             for note in get_args(parameter.annotation)[1:]:
                 if isinstance(note, str):
                     schema["properties"][name]["description"] = note
-    fields = {
-        "name": function.__name__,
-        "description": inspect.getdoc(function) or "" if description is None else description,
-        "parameters": {"type": "object"} | schema,
-    }
-    return {"type": "function", "function": fields}
+    if description is None:
+        description = inspect.getdoc(function) or ""
+    return write_tool(function.__name__, description, {"type": "object"} | schema)
 
 
 def converse(
@@ -108,7 +105,7 @@ def tool_call(name: str, arguments: Json | str, id: str = "call_1") -> Any:
     from openai.types.chat import ChatCompletionMessageFunctionToolCall
 
     text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-    fields = {"id": id, "type": "function", "function": {"name": name, "arguments": text}}
+    fields = write_call(Call(id, name, text))
     return ChatCompletionMessageFunctionToolCall.model_validate(fields)
 
 

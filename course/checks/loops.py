@@ -7,6 +7,7 @@ from course.checks.mistakes import MISSING_AWAIT
 from course.checks.trial import Trial, recording
 from course.checks.values import carries, from_json, same, show, show_call
 from course.model.conversation import Call, Json, Turn
+from course.model.dialects.chat import write_tool
 from course.model.reading import read
 from course.model.scripted import Ask, Runaway, ScriptedModel
 
@@ -244,8 +245,7 @@ def stand_in(name: str) -> Callable[..., Json]:
 
 def definition(name: str, parameters: Json | None = None, description: str = "") -> Json:
     schema = parameters or {"type": "object", "properties": {}}
-    function = {"name": name, "description": description or f"Runs {name}.", "parameters": schema}
-    return {"type": "function", "function": function}
+    return write_tool(name, description or f"Runs {name}.", schema)
 
 
 def show_asked(call: Call) -> str:

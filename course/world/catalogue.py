@@ -3,6 +3,7 @@
 import tomllib
 from typing import Any
 
+from course.model.dialects.chat import write_tool
 from course.world.files import COMPANY
 
 NOT_TEXT = {"amount_usd": "number", "limit": "integer", "quantity": "integer"}
@@ -19,6 +20,5 @@ def catalogue() -> list[dict[str, Any]]:
         }
         required = [each for each in parameters if each != "limit"]
         schema = {"type": "object", "properties": properties, "required": required}
-        function = {"name": name, "description": description, "parameters": schema}
-        definitions.append({"type": "function", "function": function})
+        definitions.append(write_tool(name, description, schema))
     return definitions

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from course.model.conversation import Call, Json
-from course.model.dialects.chat import write_call, write_result
+from course.model.dialects.chat import write_call, write_result, write_tool
 
 
 def is_agent_message(message: Any) -> bool:
@@ -35,12 +35,7 @@ def definitions(agent: Any) -> Iterator[Json]:
     for toolset in agent.toolsets:
         for tool in getattr(toolset, "tools", {}).values():
             known = tool.tool_def
-            fields = {
-                "name": known.name,
-                "description": known.description,
-                "parameters": known.parameters_json_schema,
-            }
-            yield {"type": "function", "function": fields}
+            yield write_tool(known.name, known.description, known.parameters_json_schema)
 
 
 def _request_part(part: Any) -> Json:

@@ -72,6 +72,11 @@ def read_request(body: Json) -> Request:
     )
 
 
+def write_tool(name: str, description: str | None, parameters: Json) -> Json:
+    function = {"name": name, "description": description, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
 def write_call(call: Call) -> Json:
     function = {"name": call.name, "arguments": call.arguments}
     return {"id": call.id, "type": "function", "function": function}
