@@ -1,7 +1,6 @@
 """`course grade`: take the hand-ins in, run those that changed, save the marks, report."""
 
 import json
-import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -31,8 +30,8 @@ from autograder.preprocessors import RunTests, choose_submitted
 from autograder.report.publish import publish
 from autograder.run.session import Backend, GraderTrouble
 from autograder.run.supervise import Outcome
+from course.cores import usable_cores
 from course.errors import CourseError
-from course.model.server import thread_count
 
 GRADER_ERROR = "grader error"
 
@@ -109,7 +108,7 @@ class Batch:
             return None
 
     def run(self, jobs: list[Job]) -> None:
-        cores = _cores()
+        cores = usable_cores()
         sys.setswitchinterval(0.0005)  # a waiting fork should not have to sit out our turn
         running: dict[Future[dict[int, Outcome]], tuple[Job, Script, list[str]]] = {}
         pause = 0.1 if sys.stderr.isatty() else 10  # a log needs few lines
@@ -181,9 +180,3 @@ def _our_code() -> Iterator[bytes]:
     """A corrected check should correct the marks."""
     for package in (Path(course.__file__).parent, Path(__file__).parent):
         yield from (path.read_bytes() for path in sorted(package.rglob("*.py")))
-
-
-def _cores() -> int:
-    """All of them, unless a container's quota is far lower: a crowded test could time out."""
-    visible = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(visible, 2 * thread_count())

@@ -17,8 +17,8 @@ from typing import Any
 import nbformat
 from jupyter_client.manager import run_kernel
 
-from course.model.settings import Classroom
-from course.model.weights import model_file
+from course.model.local.weights import model_file
+from course.model.settings import ClassroomModel
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
 COURSE = Path(sys.executable).with_name("course")
@@ -116,7 +116,7 @@ def widgets() -> Iterator[Row]:
 
 
 def model() -> Iterator[Row]:
-    model_file(Classroom())
+    model_file(ClassroomModel())
     with run_kernel() as kernel:
         run_cell(kernel, CONVERSATION_SETUP)
         yield (

@@ -34,7 +34,7 @@ jobs:
         uses: actions/cache@v4
         with:
           path: ~/.cache/huggingface
-          key: base-model-${{ hashFiles('course/model/weights.py') }}
+          key: base-model-${{ hashFiles('course/model/local/weights.py') }}
       - name: Move every pin to the newest version that pyproject.toml allows
         if: github.event_name == 'schedule' || inputs.newest
         run: |

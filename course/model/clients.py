@@ -66,8 +66,8 @@ def _options(url: str | None, local_path: str) -> dict[str, Any]:
 
 
 def _route(for_anthropic: bool) -> tuple["httpx2.BaseTransport", str | None]:
-    from course.model.classroom import LocalModel
     from course.model.hosted import HostedTransport
+    from course.model.local.client import LocalModel
     from course.model.transport import RulebookTransport
 
     if settings.is_grading():

@@ -67,6 +67,7 @@ class Request:
     forced_tool: str | None = None
     parallel: bool = True
     max_tokens: int | None = None
+    output_schema: Json | None = None  # what the answer must fit, once no more tools are called
     sampling: Json = field(default_factory=dict)  # temperature and the like, by OpenAI's names
 
 

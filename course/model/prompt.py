@@ -1,6 +1,8 @@
 """The literal text that the classroom model reads, and its length in tokens. No model is needed."""
 
 import json
+import re
+from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +13,14 @@ from course.paths import ASSETS
 
 if TYPE_CHECKING:
     import jinja2
-    import tiktoken
+    import tokenizers
 
 TEMPLATE = ASSETS / "chat-template.jinja"
 TOKENIZER = ASSETS / "tokenizer.json"
-# SmolLM2 splits text as GPT-2 does, except that every digit stands alone.
-WORDS = r"'(?:s|t|re|ve|m|ll|d)| ?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+|\s+(?![^\s\p{N}])|\s+"
+CONTEXT_TOKENS = 8192
+END_OF_TURN = "<|end_of_text|>"
+# The start of each token that gives a prompt its structure.
+MARKER = re.compile(r"<(?=\||/?(tools|tool_call|tool_response)>)")
 
 
 def as_chat(conversation: Conversation) -> Json:
@@ -39,12 +43,23 @@ def render_chat(messages: Any, tools: Any = None, reply_slot: bool = True) -> st
 
 
 def count_tokens(text: str) -> int:
-    return len(_encoding().encode(text, allowed_special="all"))
+    return len(_token_ids(text))
 
 
 def split_tokens(text: str) -> list[str]:
-    encoding = _encoding()
-    return [encoding.decode([token]) for token in encoding.encode(text, allowed_special="all")]
+    return [tokenizer().decode([token], skip_special_tokens=False) for token in _token_ids(text)]
+
+
+def asking_for(schema: Json, conversation: Conversation) -> Conversation:
+    turns, instruction = conversation.turns, schema_instruction(schema)
+    if turns and turns[0].role == "system":
+        turns, instruction = turns[1:], f"{turns[0].text}\n\n{instruction}"
+    return replace(conversation, turns=(Turn("system", instruction), *turns))
+
+
+def schema_instruction(schema: Json) -> str:
+    """The words that ask for structured output. They end the system prompt."""
+    return "Give the final answer as JSON that fits this schema: " + _compact(schema)
 
 
 def tool_tokens(definition: Any) -> int:
@@ -52,8 +67,11 @@ def tool_tokens(definition: Any) -> int:
     tools = (definition,) if isinstance(definition, Tool) else read([], [definition]).tools
     if not tools:
         raise ValueError(f"This is not a tool definition: {definition!r:.80}")
-    line = json.dumps(_definition(tools[0]), ensure_ascii=False, separators=(",", ":"))
-    return count_tokens("\n" + line)
+    return count_tokens(_compact(_definition(tools[0])) + "\n")
+
+
+def _compact(value: Json) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _definition(tool: Tool) -> Json:
@@ -85,12 +103,12 @@ def _results_in_call_order(turns: tuple[Turn, ...]) -> list[Turn]:
 
 
 def _inert(value: Any) -> Any:
-    """Break up markers such as <|im_end|>, so that no text can close its turn and open another."""
+    """Break up markers, so that no text can close its turn and open another."""
     if isinstance(value, dict):
         return {_inert(key): _inert(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_inert(item) for item in value]
-    return value.replace("<|", "< |") if isinstance(value, str) else value
+    return MARKER.sub("< ", value) if isinstance(value, str) else value
 
 
 @cache
@@ -103,21 +121,13 @@ def _template() -> "jinja2.Template":
 
 
 @cache
-def _encoding() -> "tiktoken.Encoding":
-    import tiktoken
+def tokenizer() -> "tokenizers.Tokenizer":
+    import tokenizers
 
-    tokenizer = json.loads(TOKENIZER.read_bytes())
-    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    # The vocabulary spells each unprintable byte as a character from 256 up.
-    unprintable = [*range(33), *range(127, 161), 173]
-    spelling = {256 + position: byte for position, byte in enumerate(unprintable)}
-    ranks = {
-        token.translate(spelling).encode("latin-1"): rank
-        for token, rank in tokenizer["model"]["vocab"].items()
-        if token not in special
-    }
-    for byte in range(256):  # a few have no token, and tiktoken needs them all
-        ranks.setdefault(bytes([byte]), len(ranks) + len(special))
-    return tiktoken.Encoding(
-        "smollm2", pat_str=WORDS, mergeable_ranks=ranks, special_tokens=special
-    )
+    return tokenizers.Tokenizer.from_file(str(TOKENIZER))
+
+
+def _token_ids(text: str) -> list[int]:
+    # Half of a surrogate pair, which JSON can hold, is no text to the tokenizer.
+    ids: list[int] = tokenizer().encode(text.encode(errors="replace").decode()).ids
+    return ids

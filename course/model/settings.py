@@ -10,7 +10,7 @@ CLASSROOM = "classroom"
 
 
 @dataclass(frozen=True)
-class Classroom:
+class ClassroomModel:
     weights: Path | None = None  # a folder that holds the base weights, in place of the hub
     name: str = CLASSROOM
 
@@ -35,12 +35,12 @@ class Endpoint:
     key: str = field(repr=False)
 
 
-def choose_model() -> Classroom | Gguf | Hosted:
+def choose_model() -> ClassroomModel | Gguf | Hosted:
     name = _setting("COURSE_MODEL")
     if name in ("", CLASSROOM):
-        return Classroom()
+        return ClassroomModel()
     if Path(name).expanduser().is_dir():
-        return Classroom(Path(name).expanduser())
+        return ClassroomModel(Path(name).expanduser())
     # Hosted names may hold a slash too, so an endpoint that was set takes them.
     if name.lower().endswith(".gguf") or ("/" in name and not _setting("OPENAI_BASE_URL")):
         return Gguf(name)

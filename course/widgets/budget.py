@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 
 from course.errors import CourseError
-from course.model.prompt import tool_tokens
+from course.model.prompt import CONTEXT_TOKENS, tool_tokens
 from course.widgets.arguments import read_tools
 from course.widgets.markup import Html, bar, counted, heading, join, notice, tag
 from course.widgets.panel import Panel, column, harmless, row
@@ -122,6 +122,6 @@ def _ticked_tokens(items: list[Item]) -> int:
     return sum(item.tokens for item in items if item.box.value)
 
 
-def token_budget(tools: list[Any], context: int = 4096) -> TokenBudget:
+def token_budget(tools: list[Any], context: int = CONTEXT_TOKENS) -> TokenBudget:
     """Tick tools on and off, against a context of `context` tokens."""
     return TokenBudget(tools, context)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from math import cos, sin, tau
 
+from course.model.prompt import END_OF_TURN
 from course.widgets.markup import Html, bar, join, tag
 
-END = "<|im_end|>"
 RADIUS, HOLE = 100, 38
 TURNS = 2  # whole turns before a spin settles
 
@@ -29,7 +29,11 @@ class Pick:
 
 
 def visible(token: str) -> str:
-    return "end of reply" if token == END else token.replace(" ", "␣").replace("\n", "↵") or "∅"
+    return (
+        "end of reply"
+        if token == END_OF_TURN
+        else token.replace(" ", "␣").replace("\n", "↵") or "∅"
+    )
 
 
 def percent(probability: float) -> str:

@@ -6,10 +6,10 @@ from typing import Any
 
 import ipywidgets
 
-from course.model.prompt import render
+from course.model.prompt import END_OF_TURN, render
 from course.model.reading import read
 from course.widgets.arguments import read_tools
-from course.widgets.dial import END, Odds, Pick, dial, percent, visible
+from course.widgets.dial import Odds, Pick, dial, percent, visible
 from course.widgets.markup import Html, heading, join, notice, tag
 from course.widgets.panel import Panel, column, row, text_box
 
@@ -60,10 +60,10 @@ class Wheel(Panel):
 
     def _go(self, prompt: str, picks: list[Pick], spun: bool = False) -> None:
         """Change nothing until the model has answered: a failure leaves the wheel as it was."""
-        from course.model.classroom import next_tokens
+        from course.model.local.client import next_tokens
 
         odds: Odds = []
-        if not picks or picks[-1].token != END:
+        if not picks or picks[-1].token != END_OF_TURN:
             with self.working("The model is reading…"):
                 odds = next_tokens(prompt + "".join(pick.token for pick in picks))
         self._prompt, self.picks, self.odds = prompt, picks, odds

@@ -49,7 +49,7 @@ def test_a_card_opens_by_keyboard_and_the_views_switch(notebook):
     assert '{"total": 412000}' in card.inner_text()
     for view, text in [
         ("JSON", "tool_call_id"),
-        ("Prompt text", "<|im_start|>"),
+        ("Prompt text", "<|start_of_role|>"),
         ("Cards", "call_2"),
     ]:
         form.get_by_role("button", name=view).click()

@@ -81,7 +81,7 @@ def test_four_finished_lessons_fit_in_memory(image):
             for source in code_of(read(lesson)):
                 execute(kernel, source)
         processes = set(psutil.Process().children(recursive=True)) - others
-        assert sum("course.model.server" in each.cmdline() for each in processes) == 1
+        assert sum("course.model.local.server" in each.cmdline() for each in processes) == 1
         # The proportional size counts a page that several processes share once.
         used = sorted(round(each.memory_full_info().pss / 1e6) for each in processes)
     print(f"JupyterLab, four kernels and the model use {sum(used)} MB: {used}")

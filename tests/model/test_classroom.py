@@ -7,7 +7,8 @@ import openai
 import pytest
 
 import course
-from course.model import classroom, launcher, prompt, settings, weights
+from course.model import prompt, settings
+from course.model.local import client, launcher, weights
 from course.model.reading import read
 from tests.model.samples import MANAGER, SALES, USER, asked, result
 
@@ -57,8 +58,8 @@ def test_a_reply_that_is_cut_short_says_so():
 
 
 def test_a_conversation_past_the_context_is_explained():
-    with pytest.raises(openai.BadRequestError, match="context holds 4096"):
-        reply([{"role": "user", "content": "word " * 5000}])
+    with pytest.raises(openai.BadRequestError, match="context holds 8192"):
+        reply([{"role": "user", "content": "word " * 9000}])
 
 
 def test_broken_arguments_in_the_history_are_survived():
@@ -72,7 +73,7 @@ def test_broken_arguments_in_the_history_are_survived():
 def test_the_prompt_and_count_that_students_see_are_the_servers():
     system = {"role": "system", "content": "Be brief,  s'il vous plaît: 487 × 356 <b>\n\n 12"}
     messages = [system, USER, asked("a", "b"), result("a", '{"é": 1.5}'), result("b")]
-    local = classroom.LocalModel(settings.Classroom())
+    local = client.LocalModel(settings.ClassroomModel())
     with local.post("/apply-template", prompt.as_chat(read(messages, [SALES]))) as response:
         text = json.loads(response.read())["prompt"]
     assert text == prompt.render_chat(messages, [SALES])
@@ -82,19 +83,19 @@ def test_the_prompt_and_count_that_students_see_are_the_servers():
 
 
 def test_the_wheel_has_real_probabilities():
-    slices = classroom.next_tokens(prompt.render_chat(HELLO), 5)
+    slices = client.next_tokens(prompt.render_chat(HELLO), 5)
     chances = [chance for _, chance in slices]
     assert chances == sorted(chances, reverse=True)
     assert 0 < chances[-1] < chances[0] < sum(chances) <= 1
 
 
 def test_the_server_is_on_loopback_behind_its_key():
-    server = launcher.running(settings.Classroom())
+    server = launcher.running(settings.ClassroomModel())
     assert server.url.startswith("http://127.0.0.1:")
     assert httpx2.post(f"{server.url}/completion", json={"prompt": "Hi"}).status_code == 401
 
 
 def test_any_gguf_file_can_be_the_model(monkeypatch):
-    monkeypatch.setenv("COURSE_MODEL", str(weights.model_file(settings.Classroom())))
+    monkeypatch.setenv("COURSE_MODEL", str(weights.model_file(settings.ClassroomModel())))
     assert isinstance(settings.choose_model(), settings.Gguf)
     assert reply(HELLO, max_tokens=4).choices[0].message.content

@@ -1,17 +1,22 @@
 """Getting the weights, and the life of the server process."""
 
+import filecmp
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 
+import loky
 import psutil
 import pytest
+from numpy._core._multiarray_umath import __cpu_features__
 
+from course.cores import usable_cores
 from course.errors import CourseError
-from course.model import launcher, settings, weights
-from course.model.server import thread_count
+from course.model import settings
+from course.model.local import launcher, requirements, weights
 
 SAY = "from course.toolkit import converse; print(len(converse('Hi', max_tokens=2)), flush=True)"
 
@@ -49,10 +54,10 @@ def test_with_no_network_the_message_says_what_to_do(cache, tmp_path):
 
 def test_wrong_weights_are_refused(cache, tmp_path):
     with pytest.raises(CourseError, match=r"has no model\.safetensors"):
-        weights.model_file(settings.Classroom(tmp_path))
+        weights.model_file(settings.ClassroomModel(tmp_path))
     (tmp_path / "model.safetensors").write_bytes(b"half a download")
     with pytest.raises(CourseError, match="SHA-256"):
-        weights.model_file(settings.Classroom(tmp_path))
+        weights.model_file(settings.ClassroomModel(tmp_path))
 
 
 def test_a_file_that_is_no_model_is_explained(cache, tmp_path):
@@ -67,7 +72,7 @@ def test_two_kernels_start_at_once_offline_from_a_folder_and_leave_nothing_behin
     code = f"{SAY}; input(); {SAY}; input()"
     kernels = [python(code, COURSE_MODEL=str(folder), HF_HUB_OFFLINE="1") for _ in range(2)]
     assert [kernel.stdout.readline() for kernel in kernels] == ["2\n", "2\n"]
-    assert [path.suffix for path in cache.glob("classroom-*")] == [".gguf"]
+    assert sorted(path.suffix for path in cache.glob("*classroom-*")) == [".gguf", ".receipt"]
 
     crashed = server_in(cache)
     psutil.Process(int(crashed.split("-")[0])).kill()
@@ -82,20 +87,62 @@ def test_two_kernels_start_at_once_offline_from_a_folder_and_leave_nothing_behin
     wait_for_exit(restarted)
 
 
+@pytest.mark.model
+@pytest.mark.parametrize("damage", ["cut short", "overwritten"])
+def test_a_damaged_cache_heals_itself(damage, tmp_path, monkeypatch):
+    whole = weights.model_file(settings.ClassroomModel())
+    for path in whole.parent.glob(f"{whole.stem}.*"):
+        shutil.copy(path, tmp_path)
+    with (tmp_path / whole.name).open("r+b") as file:
+        file.truncate(10**6) if damage == "cut short" else file.write(bytes(1000))
+    monkeypatch.setenv("COURSE_CACHE", str(tmp_path))
+    # Converting is tested above, and takes far longer than this copy.
+    convert = tmp_path / "convert"
+    copy, run = f'cp "{whole}" "$6"', f'exec "{sys.executable}" "$@"'
+    convert.write_text(f'#!/bin/sh\ncase "$3" in *convert) {copy};; *) {run};; esac')
+    convert.chmod(0o700)
+    monkeypatch.setattr(sys, "executable", str(convert))
+    first = launcher.running(settings.ClassroomModel())
+    assert filecmp.cmp(whole, tmp_path / whole.name, shallow=False)
+
+    next(tmp_path.glob("server-*/server.json")).write_text("")
+    second = launcher.running(settings.ClassroomModel())
+    wait_for_exit(first.process)
+    assert launcher.is_alive(second.process)
+    psutil.Process(int(second.process.split("-")[0])).kill()
+
+
 @pytest.mark.parametrize(
-    "files",
+    ("complaint", "advice"),
     [
-        {"cpu.max": "100000 100000"},
-        {"cpu.max": "50000 100000"},
-        {"cpu/cpu.cfs_quota_us": "150000", "cpu/cpu.cfs_period_us": "100000"},
+        ("libgomp.so.1: cannot open shared object file", "apt install libgomp1"),
+        ("DLL load failed while importing xllamacpp", "Visual C"),
+        ("something new", "something new"),
     ],
 )
-def test_threads_keep_within_the_quota(tmp_path, monkeypatch, files):
+def test_a_missing_library_is_named_before_any_download(
+    cache, tmp_path, monkeypatch, complaint, advice
+):
+    (tmp_path / "xllamacpp.py").write_text(f"raise ImportError({complaint!r})")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(weights, "base_weights", pytest.fail)
+    with pytest.raises(CourseError, match=advice):
+        weights.model_file(settings.ClassroomModel())
+
+
+def test_a_processor_without_avx2_is_named_before_any_download(cache, monkeypatch):
+    monkeypatch.setattr(requirements.platform, "machine", lambda: "AMD64")
+    monkeypatch.setitem(__cpu_features__, "AVX2", False)
+    monkeypatch.setattr(weights, "base_weights", pytest.fail)
+    with pytest.raises(CourseError, match="processor with AVX2"):
+        weights.model_file(settings.ClassroomModel())
+
+
+@pytest.mark.parametrize(
+    ("quota", "binder_limit", "cores"), [(8, "", 4), (2, "", 2), (8, "1.0", 1), (8, "0.5", 1)]
+)
+def test_threads_keep_to_real_cores_and_the_quota(monkeypatch, quota, binder_limit, cores):
     monkeypatch.setattr(psutil, "cpu_count", lambda logical: 4)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: set(range(8)), raising=False)
-    (tmp_path / "cpu").mkdir()
-    (tmp_path / "cpu.max").write_text("max 100000\n")
-    assert thread_count(tmp_path) == 4
-    for name, text in files.items():
-        (tmp_path / name).write_text(text + "\n")
-    assert thread_count(tmp_path) == 1
+    monkeypatch.setattr(loky, "cpu_count", lambda: quota)
+    monkeypatch.setenv("CPU_LIMIT", binder_limit)
+    assert usable_cores(physical=True) == cores

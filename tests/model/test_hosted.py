@@ -94,7 +94,7 @@ def test_no_error_or_client_shows_the_key(seen, monkeypatch):
 
 
 def test_a_key_alone_spends_nothing(seen):
-    assert settings.choose_model() == settings.Classroom()
+    assert settings.choose_model() == settings.ClassroomModel()
     for client in (course.connect(), course.connect_async(), course.connect_anthropic()):
         assert client.base_url.host == "classroom.invalid"
 

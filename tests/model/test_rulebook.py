@@ -135,4 +135,4 @@ def test_any_broken_conversation_can_be_read_judged_and_drawn(messages, tools):
     conversation = read(messages, tools)
     for fault in faults(conversation):
         assert fault.turn is None or fault.turn < len(conversation.turns)
-    assert render(conversation).endswith("<|im_start|>assistant\n")
+    assert render(conversation).endswith("assistant<|end_of_role|>")

@@ -4,9 +4,10 @@ import re
 import pytest
 
 from course.errors import CourseError
-from course.model import classroom
+from course.model.local import client
+from course.model.prompt import END_OF_TURN
 from course.widgets import wheel
-from course.widgets.dial import END, dial
+from course.widgets.dial import dial
 from tests.widgets.samples import SALES, press, shown
 
 ODDS = {
@@ -24,9 +25,9 @@ def prompts(monkeypatch):
 
     def next_tokens(prompt):
         seen.append(prompt)
-        return ODDS.get(prompt.split("assistant\n")[-1], [(END, 1.0)])
+        return ODDS.get(prompt.split("assistant<|end_of_role|>")[-1], [(END_OF_TURN, 1.0)])
 
-    monkeypatch.setattr(classroom, "next_tokens", next_tokens)
+    monkeypatch.setattr(client, "next_tokens", next_tokens)
     return seen
 
 
@@ -36,7 +37,7 @@ def test_skipping_stops_at_the_next_real_choice_and_at_the_end(prompts):
     assert panel.reply == "<tool>"
     assert "sales 50.0%" in shown(panel)
     press(panel, "Skip to the next real choice", "Spin", "Take the likeliest")
-    assert panel.reply == "<tool>sales" + END
+    assert panel.reply == "<tool>sales" + END_OF_TURN
     assert "has ended" in shown(panel)
     press(panel, "Back", "Back")
     assert panel.odds == ODDS["<tool>"]
@@ -72,7 +73,7 @@ def test_edits_reach_the_prompt(prompts):
 
 def test_a_failure_is_shown_and_changes_nothing(prompts, monkeypatch):
     panel = wheel("Sales?")
-    monkeypatch.setattr(classroom, "next_tokens", lambda prompt: 1 / 0)
+    monkeypatch.setattr(client, "next_tokens", lambda prompt: 1 / 0)
     press(panel, "Spin")
     assert "ZeroDivisionError" in shown(panel)
     assert (panel.reply, panel.odds) == ("", ODDS[""])

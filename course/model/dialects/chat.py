@@ -67,9 +67,16 @@ def read_request(body: Json) -> Request:
         ChatReader().read(body.get("messages"), body.get("tools")),
         parallel=body.get("parallel_tool_calls") is not False,
         max_tokens=body.get("max_completion_tokens") or body.get("max_tokens"),
-        sampling=picked(body, "temperature", "top_p", "seed", "stop", "response_format"),
+        sampling=picked(body, "temperature", "top_p", "seed", "stop"),
+        output_schema=_output_schema(as_dict(body.get("response_format"))),
         **read_tool_choice(choice, named, '{"type": "function", "function": {"name": ...}}'),
     )
+
+
+def _output_schema(response_format: Json) -> Json | None:
+    if response_format.get("type") in (None, "text"):
+        return None
+    return as_dict(as_dict(response_format.get("json_schema")).get("schema")) or {"type": "object"}
 
 
 def write_tool(name: str, description: str | None, parameters: Json) -> Json:

@@ -3,17 +3,18 @@
 import json
 import math
 import secrets
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 import httpx2
 
 from course.errors import CourseError
-from course.model import launcher, settings
-from course.model.activity import working
+from course.model import settings
 from course.model.conversation import Arguments, CallStart, End, Json, Piece, Refused, Request, Text
-from course.model.prompt import as_chat
+from course.model.local import launcher
+from course.model.local.status_line import status_line
+from course.model.prompt import END_OF_TURN, as_chat, asking_for
 
 DEFAULT_MAX_TOKENS = 400
 # llama.cpp trims unlikely tokens by default, which would make the wheel a false picture.
@@ -22,19 +23,38 @@ GREEDY = {"temperature": 0, "top_k": 0, "top_p": 1, "min_p": 0}
 
 @dataclass(frozen=True)
 class LocalModel:
-    choice: settings.Classroom | settings.Gguf
+    choice: settings.ClassroomModel | settings.Gguf
 
     @classmethod
-    def nearest(cls, choice: settings.Classroom | settings.Gguf | settings.Hosted) -> "LocalModel":
-        return cls(settings.Classroom() if isinstance(choice, settings.Hosted) else choice)
+    def nearest(
+        cls, choice: settings.ClassroomModel | settings.Gguf | settings.Hosted
+    ) -> "LocalModel":
+        return cls(settings.ClassroomModel() if isinstance(choice, settings.Hosted) else choice)
 
     def __call__(self, request: Request) -> Iterator[Piece]:
-        with self.post("/v1/chat/completions", self._translate(request)) as response:
+        body = self._translate(request)
+        several_calls = request.parallel and not request.forced_tool
+        # llama.cpp lets a schema rule calls out, so it is imposed only once the model makes none.
+        if request.output_schema is None or body["tools"]:
+            with closing(self._stream(body, several_calls)) as pieces:
+                first = next(pieces)
+                if request.output_schema is None or isinstance(first, CallStart):
+                    yield first
+                    yield from pieces
+                    return
+        imposed = {"type": "json_schema", "json_schema": {"schema": request.output_schema}}
+        yield from self._stream(body | {"response_format": imposed}, several_calls)
+
+    def _stream(self, body: Json, several_calls: bool) -> Generator[Piece, None, None]:
+        with self.post("/v1/chat/completions", body) as response:
             lines = (line[6:] for line in response.iter_lines() if line.startswith("data: {"))
-            yield from _pieces(map(json.loads, lines), request.parallel and not request.forced_tool)
+            yield from _pieces(map(json.loads, lines), several_calls)
 
     def _translate(self, request: Request) -> Json:
-        body: Json = as_chat(request.conversation) | GREEDY | request.sampling
+        conversation = request.conversation
+        if request.output_schema is not None:
+            conversation = asking_for(request.output_schema, conversation)
+        body: Json = as_chat(conversation) | GREEDY | request.sampling
         body |= {"stream": True, "timings_per_token": True, "parallel_tool_calls": True}
         body["max_tokens"] = request.max_tokens or DEFAULT_MAX_TOKENS
         if request.tool_choice == "none":
@@ -45,7 +65,7 @@ class LocalModel:
                 body["tools"] = [
                     t for t in body["tools"] if t["function"]["name"] == request.forced_tool
                 ]
-            if isinstance(self.choice, settings.Classroom):
+            if isinstance(self.choice, settings.ClassroomModel):
                 # Left alone, llama.cpp lets the model talk and never call.
                 body["messages"].append({"role": "assistant", "content": "<tool_call>"})
         return body
@@ -56,7 +76,7 @@ class LocalModel:
         headers = {"authorization": f"Bearer {server.key}"}
         try:
             with (
-                working("The model is writing…"),
+                status_line("The model is writing…"),
                 httpx2.stream(
                     "POST",
                     server.url + path,
@@ -82,14 +102,14 @@ def next_tokens(prompt: str, count: int = 8) -> list[tuple[str, float]]:
     if settings.is_grading():
         raise CourseError("No model runs while a notebook is graded.")
     choice = settings.choose_model()
-    model = LocalModel(choice if isinstance(choice, settings.Classroom) else settings.Classroom())
+    model = LocalModel(
+        choice if isinstance(choice, settings.ClassroomModel) else settings.ClassroomModel()
+    )
     body = {"prompt": prompt, "n_predict": 1, "n_probs": count, **GREEDY}
     with model.post("/completion", body) as response:
         (step,) = json.loads(response.read())["completion_probabilities"]
     # llama.cpp gives the token that ends a turn no text.
-    return [
-        (top["token"] or "<|im_end|>", math.exp(top["logprob"])) for top in step["top_logprobs"]
-    ]
+    return [(top["token"] or END_OF_TURN, math.exp(top["logprob"])) for top in step["top_logprobs"]]
 
 
 def _pieces(chunks: Iterable[Json], several_calls: bool) -> Iterator[Piece]:

@@ -11,14 +11,16 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from course.errors import CourseError
-from course.model.activity import working
-from course.model.settings import Classroom, Gguf
+from course.files import replacing, write_whole
+from course.model.local.requirements import require_llama_cpp
+from course.model.local.status_line import status_line
+from course.model.settings import ClassroomModel, Gguf
 from course.paths import ASSETS
 
-BASE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-BASE_REVISION = "a10cc1512eabd3dde888204e902eca88bddb4951"
+BASE_MODEL = "ibm-granite/granite-4.0-350m"
+BASE_REVISION = "bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2"
 BASE_FILE = "model.safetensors"
-BASE_SHA256 = "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"
+BASE_SHA256 = "21bc1ccaf0eb6a8a503addd93cb7422df71129de0a641a5525e4a665813b6dfc"
 PREFERRED_QUANTS = ("q4_k_m", "q8_0")
 
 
@@ -28,22 +30,44 @@ def cache_folder() -> Path:
     return folder
 
 
-def model_file(choice: Classroom | Gguf) -> Path:
+def model_file(choice: ClassroomModel | Gguf) -> Path:
     if isinstance(choice, Gguf):
         return _gguf_file(choice.name)
     adapter = Path(os.environ.get("COURSE_ADAPTER") or ASSETS / "adapter")
     trained = adapter / "adapter_model.safetensors"
     if not trained.is_file():
         raise CourseError(f"The classroom model's adapter is missing: there is no {trained}.")
-    prepared = (
-        cache_folder() / f"classroom-{_sha256(trained, trained.stat().st_mtime_ns)[:12]}.gguf"
-    )
-    if not prepared.exists():
-        message = "Getting the classroom model ready. This happens once, and downloads 724 MB…"
-        with working(message), FileLock(cache_folder() / "prepare.lock"):
-            if not prepared.exists():  # another kernel may have done it while we waited
+    prepared = cache_folder() / f"classroom-{_version(trained, trained.stat().st_mtime_ns)}.gguf"
+    if not _is_whole(prepared):
+        require_llama_cpp()
+        message = "Getting the classroom model ready. This happens once, and downloads 705 MB…"
+        with status_line(message), FileLock(cache_folder() / "prepare.lock"):
+            if not _is_whole(prepared):  # another kernel may have done it while we waited
                 _prepare(base_weights(choice.weights), adapter, prepared)
     return prepared
+
+
+def discard_if_damaged(prepared: Path) -> bool:
+    """Reading the whole file takes a second, so this is asked only when it would not load."""
+    damaged = _receipt(prepared).read_bytes() != _describe(prepared).encode()
+    if damaged:
+        _receipt(prepared).unlink()
+    return damaged
+
+
+def _receipt(prepared: Path) -> Path:
+    return prepared.with_suffix(".receipt")
+
+
+def _describe(prepared: Path) -> str:
+    return f"{prepared.stat().st_size} {_sha256(prepared)}"
+
+
+def _is_whole(prepared: Path) -> bool:
+    try:
+        return _receipt(prepared).read_bytes().startswith(b"%d " % prepared.stat().st_size)
+    except FileNotFoundError:
+        return False
 
 
 def base_weights(folder: Path | None) -> Path:
@@ -82,33 +106,33 @@ def _download_base(afresh: bool) -> Path:
 
 
 def _is_intact(path: Path) -> bool:
-    return _sha256.__wrapped__(path, 0) == BASE_SHA256
+    return _sha256(path) == BASE_SHA256
 
 
 @cache
-def _sha256(path: Path, modified: int) -> str:
+def _version(adapter: Path, modified: int) -> str:
+    return _sha256(adapter)[:12]
+
+
+def _sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _prepare(base: Path, adapter: Path, prepared: Path) -> None:
-    # A process of its own gives the memory back, and the rename makes it all or nothing.
-    unfinished = prepared.with_suffix(".part")
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "course.model.convert",
-        *map(str, (base, adapter, unfinished)),
-    ]
-    outcome = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if outcome.returncode:
-        unfinished.unlink(missing_ok=True)
-        cause = outcome.stderr.strip().rpartition("\n")[2] or "it ran out of memory or was stopped"
-        raise CourseError(
-            f"The classroom model could not be prepared in {prepared.parent}: {cause}"
+    # A process of its own gives the memory back.
+    command = [sys.executable, "-P", "-m", "course.model.local.convert", str(base), str(adapter)]
+    with replacing(prepared) as partial:
+        outcome = subprocess.run(
+            [*command, str(partial)], capture_output=True, text=True, errors="replace"
         )
-    unfinished.replace(prepared)
+        if outcome.returncode:
+            cause = outcome.stderr.strip().rpartition("\n")[2]
+            raise CourseError(
+                f"The classroom model could not be prepared in {prepared.parent}: "
+                + (cause or "it ran out of memory or was stopped")
+            )
+    write_whole(_receipt(prepared), _describe(prepared))
 
 
 @cache
@@ -118,6 +142,7 @@ def _gguf_file(name: str) -> Path:
         return path.resolve()
     from huggingface_hub import hf_hub_download, list_repo_files
 
+    require_llama_cpp()
     address, _, quant = name.partition(":")
     parts = address.split("/")
     repo, file = "/".join(parts[:2]), "/".join(parts[2:])

@@ -9,7 +9,7 @@ _line_of_cell: dict[str, Any] = {}
 
 
 @contextmanager
-def working(message: str) -> Iterator[None]:
+def status_line(message: str) -> Iterator[None]:
     line = _line()
     if line:
         html = f'<span role="status" style="opacity:.65;font-style:italic">{message}</span>'

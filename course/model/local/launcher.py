@@ -15,9 +15,16 @@ import psutil
 from filelock import FileLock
 
 from course.errors import CourseError
-from course.model.activity import working
-from course.model.settings import Classroom, Gguf
-from course.model.weights import cache_folder, model_file
+from course.files import write_whole
+from course.model.local.requirements import require_llama_cpp
+from course.model.local.status_line import status_line
+from course.model.local.weights import cache_folder, discard_if_damaged, model_file
+from course.model.settings import ClassroomModel, Gguf
+
+RECORD = "server.json"
+# An OpenMP thread that waits by spinning takes the core from the thread that it is waiting for.
+# This lets it spin just long enough to cost nothing on an idle machine.
+BRIEF_SPINNING = {"GOMP_SPINCOUNT": "1000"}
 
 
 @dataclass(frozen=True)
@@ -27,26 +34,43 @@ class Server:
     key: str = field(repr=False)
 
 
-def running(choice: Classroom | Gguf) -> Server:
+class LoadFailed(CourseError):
+    """llama.cpp ended before it was ready."""
+
+
+def running(choice: ClassroomModel | Gguf) -> Server:
     """The server for this model. It lives for as long as any process that has asked for it."""
-    model = model_file(choice)
+    model, classroom = model_file(choice), isinstance(choice, ClassroomModel)
+    try:
+        return _find_or_start(model, classroom)
+    except LoadFailed:
+        if classroom and discard_if_damaged(model):
+            return _find_or_start(model_file(choice), classroom)
+        require_llama_cpp()
+        raise
+
+
+def _find_or_start(model: Path, classroom: bool) -> Server:
     # A home folder may be shared between computers, and a server is not.
     place = hashlib.sha256(f"{socket.gethostname()} {model}".encode()).hexdigest()[:12]
     folder = cache_folder() / f"server-{place}"
     folder.mkdir(exist_ok=True, mode=0o700)
     with FileLock(folder / "lock"):
         (folder / f"{identity(os.getpid())}.user").touch()
-        record = folder / "server.json"
-        if record.exists():
-            server = Server(**json.loads(record.read_bytes()))
-            if is_alive(server.process):
-                return server
-        with working("Starting the model…"):
-            server = _start(model, folder, isinstance(choice, Classroom))
-        unfinished = record.with_suffix(".part")
-        unfinished.write_text(json.dumps(asdict(server)), encoding="utf-8")
-        unfinished.replace(record)
+        if (server := recorded(folder)) and is_alive(server.process):
+            return server
+        with status_line("Starting the model…"):
+            server = _start(model, folder, classroom)
+        write_whole(folder / RECORD, json.dumps(asdict(server)))
         return server
+
+
+def recorded(folder: Path) -> Server | None:
+    """The server that was last started here. A damaged record counts as none."""
+    try:
+        return Server(**json.loads((folder / RECORD).read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return None
 
 
 def identity(pid: int) -> str:
@@ -67,11 +91,12 @@ def _start(model: Path, folder: Path, classroom: bool) -> Server:
     key, log = secrets.token_urlsafe(24), folder / "llama.log"
     with log.open("wb") as errors:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "course.model.server"],
+            [sys.executable, "-P", "-m", "course.model.local.server"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,
             cwd=folder,
+            env=BRIEF_SPINNING | dict(os.environ),
             text=True,
             # Interrupting one notebook must not stop the model of another.
             start_new_session=True,
@@ -84,5 +109,5 @@ def _start(model: Path, folder: Path, classroom: bool) -> Server:
         ready = next((line.split() for line in lines if line.startswith("ready ")), None)
     threading.Thread(target=process.wait, daemon=True).start()
     if not ready:
-        raise CourseError(f"llama.cpp could not load {model}. Its own account is in {log}.")
+        raise LoadFailed(f"llama.cpp could not load {model}. Its own account is in {log}.")
     return Server(url=ready[1], process=ready[2], key=key)

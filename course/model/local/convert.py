@@ -12,20 +12,21 @@ from gguf.utility import SafetensorsLocal
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from course.model.prompt import TOKENIZER
+from course.model.prompt import END_OF_TURN, TOKENIZER
 
-# The shape of SmolLM2-360M. The weights are pinned by their hash, so it cannot drift.
-LAYERS, WIDTH, FEED_FORWARD, HEADS, KEY_HEADS = 32, 960, 2560, 15, 5
+# The shape of Granite 4.0 350M. The weights are pinned by their hash, so it cannot drift.
+LAYERS, WIDTH, FEED_FORWARD, HEADS, KEY_HEADS = 28, 1024, 2048, 16, 4
+ROPE_BASE, EPSILON = 10_000_000, 1e-5
+EMBEDDING_SCALE, RESIDUAL_SCALE, ATTENTION_SCALE, LOGIT_DIVISOR = 12, 0.263, 1 / 64, 4
+
+Tensors = Iterator[tuple[str, NDArray[Any]]]
 
 
 def convert(base: Path, adapter: Path, target: Path) -> None:
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, "granite")
     _describe(writer)
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, LAYERS)
-    for name, weights in _merged(base, adapter):
-        if heads := {"q_proj": HEADS, "k_proj": KEY_HEADS}.get(name.split(".")[-2]):
-            # llama.cpp rotates neighbouring pairs, where transformers rotates halves.
-            weights = weights.reshape(heads, 2, -1, WIDTH).swapaxes(1, 2).reshape(weights.shape)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.GRANITE, LAYERS)
+    for name, weights in _as_llama(_merged(base, adapter)):
         kinds = gguf.GGMLQuantizationType
         kind = kinds.Q8_0 if weights.ndim == 2 else kinds.F32
         renamed = names.get_name(name, try_suffixes=(".weight",))
@@ -36,13 +37,26 @@ def convert(base: Path, adapter: Path, target: Path) -> None:
     writer.close()
 
 
-def _merged(base: Path, adapter: Path) -> Iterator[tuple[str, NDArray[Any]]]:
+def _as_llama(tensors: Tensors) -> Tensors:
+    for name, weights in tensors:
+        if heads := {"q_proj": HEADS, "k_proj": KEY_HEADS}.get(name.split(".")[-2]):
+            # llama.cpp rotates neighbouring pairs, where transformers rotates halves.
+            yield name, weights.reshape(heads, 2, -1, WIDTH).swapaxes(1, 2).reshape(weights.shape)
+        elif "input_linear" in name:
+            for part, half in zip(("gate", "up"), np.split(weights, 2), strict=True):
+                yield name.replace("shared_mlp.input_linear", f"mlp.{part}_proj"), half
+        else:
+            yield name.replace("shared_mlp.output_linear", "mlp.down_proj"), weights
+
+
+def _merged(base: Path, adapter: Path) -> Tensors:
     config = json.loads((adapter / "adapter_config.json").read_bytes())
     lora = load_file(adapter / "adapter_model.safetensors")
     with SafetensorsLocal(base) as tensors:
         for name, tensor in tensors.items():
             bits = tensor.mmap_bytes().view(np.uint16).reshape(tensor.shape)
-            weights = (bits.astype(np.uint32) << 16).view(np.float32)  # numpy has no bfloat16
+            # numpy has no bfloat16, which is the upper half of a float32.
+            weights = np.left_shift(bits, 16, dtype=np.uint32).view(np.float32)
             stem = "base_model.model." + name.removesuffix(".weight")
             if f"{stem}.lora_A.weight" in lora:
                 down, up = (
@@ -57,29 +71,34 @@ def _merged(base: Path, adapter: Path) -> Iterator[tuple[str, NDArray[Any]]]:
 def _describe(writer: gguf.GGUFWriter) -> None:
     writer.add_name("classroom")
     writer.add_block_count(LAYERS)
-    writer.add_context_length(8192)
+    writer.add_context_length(32_768)
     writer.add_embedding_length(WIDTH)
     writer.add_feed_forward_length(FEED_FORWARD)
     writer.add_head_count(HEADS)
     writer.add_head_count_kv(KEY_HEADS)
     writer.add_rope_dimension_count(WIDTH // HEADS)
-    writer.add_rope_freq_base(100_000)
-    writer.add_layer_norm_rms_eps(1e-5)
+    writer.add_rope_freq_base(ROPE_BASE)
+    writer.add_layer_norm_rms_eps(EPSILON)
+    writer.add_embedding_scale(EMBEDDING_SCALE)
+    writer.add_residual_scale(RESIDUAL_SCALE)
+    writer.add_attention_scale(ATTENTION_SCALE)
+    writer.add_logit_scale(LOGIT_DIVISOR)
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
 
     tokenizer = json.loads(TOKENIZER.read_bytes())
     vocabulary = tokenizer["model"]["vocab"]
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    added = {
+        token["content"]: gguf.TokenType["CONTROL" if token["special"] else "USER_DEFINED"]
+        for token in tokenizer["added_tokens"]
+    }
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre("dbrx")
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
-    )
-    writer.add_token_merges(tokenizer["model"]["merges"])
-    writer.add_bos_token_id(vocabulary["<|im_start|>"])
-    writer.add_eos_token_id(vocabulary["<|im_end|>"])
+    writer.add_token_types([added.get(token, gguf.TokenType.NORMAL) for token in tokens])
+    writer.add_token_merges([" ".join(pair) for pair in tokenizer["model"]["merges"]])
+    writer.add_bos_token_id(vocabulary[END_OF_TURN])
+    writer.add_eos_token_id(vocabulary[END_OF_TURN])
     writer.add_add_bos_token(False)
 
 

@@ -1,0 +1,1 @@
+"""A model on this computer: its weights, the llama.cpp server that runs it, and its client."""
