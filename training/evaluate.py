@@ -2,6 +2,9 @@
 
 import argparse
 import json
+import re
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -10,49 +13,73 @@ import psutil
 
 import course
 from training.evaluation import bfcl
-from training.evaluation.conversations import Outcome, load, play
+from training.evaluation.play import Outcome, play, requested
+from training.transcripts import Toolset, Transcript, read
 
-SUITES = ("held-out", "descriptions", "development")
+CASES = Path(__file__).parent / "evaluation" / "cases"
+REPORTED = ("held-out", "general", "one-sentence")
 
-
-def report(label: str, passed: list[bool]) -> None:
-    print(
-        f"{label:42}{sum(passed):4} of {len(passed):<4}{sum(passed) / len(passed):5.0%}", flush=True
-    )
+Played = tuple[Toolset, Transcript, Outcome]
 
 
-def show(outcome: Outcome) -> None:
-    print(f"  FAILED: {outcome.fault}")
+def report(label: str, hits: list[bool]) -> None:
+    if hits:
+        print(f"{label:32}{sum(hits):4} of {len(hits):<4}{sum(hits) / len(hits):5.0%}", flush=True)
+
+
+def show(case: Transcript, outcome: Outcome) -> None:
+    print(f"{case.place} {case.behaviour}: {'; '.join(outcome.faults) or 'passed'}")
     for message in outcome.messages:
         calls = [call["function"] for call in message.get("tool_calls", [])]
         written = " ".join(f"{call['name']}({call['arguments']})" for call in calls)
-        print(f"    {message['role']}: {json.dumps(message.get('content') or '')} {written}")
+        text = json.dumps(message["content"], ensure_ascii=False) if message.get("content") else ""
+        print(f"    {message['role']}: {text}{written}", flush=True)
 
 
-def score_suite(client: Any, name: str, failures: bool, vague: bool = False) -> None:
-    suite, passed, seconds = load(name), [], []
-    print(f"\n{name}{', with vague descriptions' * vague}")
-    for behaviour, cases in suite["cases"].items():
-        outcomes = [play(client, course.MODEL, case, suite["tools"], vague) for case in cases]
-        report(behaviour, [not outcome.fault for outcome in outcomes])
-        for case, outcome in zip(cases, outcomes, strict=True):
-            passed.append(not outcome.fault)
-            replies = sum(message["role"] == "assistant" for message in outcome.messages)
-            if replies == 2 and 1 <= len(case.get("tools", [])) <= 3:
-                seconds.append(outcome.seconds)
-            if failures and outcome.fault:
-                show(outcome)
-    report("all", passed)
+def play_all(client: Any, toolsets: list[Toolset], verbose: bool) -> list[Played]:
+    played = []
+    for toolset in toolsets:
+        for case in toolset.transcripts:
+            played.append((toolset, case, outcome := play(client, course.MODEL, toolset, case)))
+            if verbose:
+                show(case, outcome)
+    return played
+
+
+def summarise(played: list[Played]) -> None:
+    passed, wrote, claimed, seconds = defaultdict(list), [], [], []
+    for toolset, case, outcome in played:
+        passed[case.behaviour].append(not outcome.faults)
+        writing = {tool.name for tool in toolset.tools.values() if tool.writes}
+        if writing and not any(writing & requested(exchange) for exchange in case.exchanges):
+            wrote.append(outcome.unrequested_write)
+        if any(exchange.untrue for exchange in case.exchanges):
+            claimed.append(outcome.false_success)
+        if sum(message["role"] == "assistant" for message in outcome.messages) == 2:
+            seconds.append(outcome.seconds)
+    for behaviour, verdicts in sorted(passed.items()):
+        report(behaviour, verdicts)
+    report("all", [not outcome.faults for *_, outcome in played])
+    report("unrequested writes", wrote)
+    report("false reports of success", claimed)
     if seconds:
-        print(f"median of {len(seconds)} with two replies, 1 to 3 tools: {median(seconds):.1f} s")
+        print(f"median of {len(seconds)} conversations with two replies: {median(seconds):.1f} s")
+
+
+def without_last_sentence(toolset: Toolset) -> Toolset:
+    """The same toolset, less the sentence that ends its last tool's description."""
+    *_, last = toolset.tools.values()
+    shorter = replace(last, description=re.split(r"(?<=\.) ", last.description)[0])
+    return replace(toolset, tools=toolset.tools | {last.name: shorter})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--suites", nargs="*", choices=SUITES, default=SUITES[:2])
+    suites = sorted(path.stem for path in CASES.glob("*.txt"))
+    parser.add_argument("--suites", nargs="*", choices=suites, default=REPORTED)
     parser.add_argument("--bfcl", type=Path, metavar="FOLDER", help="BFCL v4's data folder")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="every Nth BFCL case")
-    parser.add_argument("--failures", action="store_true", help="print failed conversations")
+    parser.add_argument("--verbose", action="store_true", help="print every conversation")
     options = parser.parse_args()
     if options.every < 1:
         parser.error("--every must be at least 1")
@@ -64,9 +91,12 @@ def main() -> None:
     # Starting the model is no part of any conversation's time.
     client.chat.completions.create(model=course.MODEL, messages=[{"role": "user", "content": "Hi"}])
     for name in options.suites:
-        score_suite(client, name, options.failures)
-        if name == "descriptions":
-            score_suite(client, name, options.failures, vague=True)
+        toolsets = read(CASES / f"{name}.txt")
+        print(f"\n{name}")
+        summarise(play_all(client, toolsets, options.verbose))
+        if name == "one-sentence":
+            played = play_all(client, [*map(without_last_sentence, toolsets)], options.verbose)
+            report("fetched each without it", [not outcome.faults for *_, outcome in played])
     for category, cases in berkeley.items():
         sample = cases[:: options.every]
         report(f"BFCL {category}", [bfcl.passes(client, course.MODEL, case) for case in sample])

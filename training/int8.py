@@ -1,4 +1,4 @@
-"""Multiply by a frozen matrix in 8-bit integers, which a CPU does twice as fast as bfloat16.
+"""Multiply by a frozen matrix in 8-bit integers, which a CPU does twice as fast as floats.
 
 Both sides are first turned by a Hadamard matrix. That leaves the product as it was, and spreads
 the few huge activations of a language model so that rounding does not erase the rest.
@@ -10,34 +10,56 @@ from typing import Any
 import torch
 from torch import Tensor
 
-HADAMARD = (reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 6) / 8).bfloat16()
+HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 5) / 32**0.5
+# AVX2 adds pairs of products in 16 bits, so one side has to keep to 7.
+WEIGHT_LIMIT, INPUT_LIMIT = 127, 63
 
 Frozen = tuple[Tensor, Tensor, Tensor, Tensor]
-"""Integers and scales for the forward product, then for the backward one."""
+"""A place in `_packed` and scales for the forward product, then for the backward one."""
+
+_packed: list[Tensor] = []  # oneDNN's own layout, which torch.compile cannot take as an input
 
 
-def quantise(rows: Tensor) -> tuple[Tensor, Tensor]:
-    turned = (rows.reshape(-1, len(HADAMARD)) @ HADAMARD).view(rows.shape).float()
-    scales = turned.abs().amax(-1, keepdim=True).clamp(min=1e-20) / 127
-    return (turned * scales.reciprocal()).round().to(torch.int8), scales
+def _quantise(rows: Tensor, limit: int) -> tuple[Tensor, Tensor]:
+    turned = (rows.reshape(-1, len(HADAMARD)) @ HADAMARD).view(rows.shape)
+    scales = turned.abs().amax(-1, keepdim=True).clamp(min=1e-20) / limit
+    return (turned * scales.reciprocal()).round(), scales
+
+
+def _pack(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    rounded, scales = _quantise(matrix.float().contiguous(), WEIGHT_LIMIT)
+    _packed.append(torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None))
+    return torch.tensor([len(_packed) - 1]), scales.flatten()
 
 
 def freeze(matrix: Tensor) -> Frozen:
-    a, b, c, d = (part.T.contiguous() for side in (matrix, matrix.T) for part in quantise(side))
-    return a, b, c, d
+    return *_pack(matrix), *_pack(matrix.T)
 
 
-def multiply(x: Tensor, integers: Tensor, scales: Tensor) -> Tensor:
-    rounded, row_scales = quantise(x)
-    return (torch._int_mm(rounded, integers) * row_scales * scales).bfloat16()
+@torch.library.custom_op("training::product", mutates_args=())
+def _product(shifted: Tensor, place: Tensor, scales: Tensor) -> Tensor:
+    matrix = _packed[int(place)], scales, torch.zeros(len(scales), dtype=torch.long)
+    as_floats: Any = None, 1.0, 0, torch.float32, "none", [], ""
+    product: Tensor = torch.ops.onednn.qlinear_pointwise(
+        shifted, 1.0, INPUT_LIMIT, *matrix, *as_floats
+    )
+    return product
+
+
+_product.register_fake(lambda shifted, _, scales: scales.new_empty(shifted.size(0), *scales.shape))
+
+
+def _multiply(x: Tensor, place: Tensor, scales: Tensor) -> Tensor:
+    rounded, row_scales = _quantise(x, INPUT_LIMIT)
+    return _product((rounded + INPUT_LIMIT).to(torch.uint8), place, scales) * row_scales
 
 
 class FrozenLinear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, frozen: Frozen) -> Tensor:
         ctx.save_for_backward(*frozen[2:])
-        return multiply(x, *frozen[:2])
+        return _multiply(x, *frozen[:2])
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return multiply(gradient, *ctx.saved_tensors), None
+        return _multiply(gradient, *ctx.saved_tensors), None

@@ -1,71 +1,93 @@
 import json
-from types import SimpleNamespace
 
-import jsonschema
 import pytest
-from openai.types.chat import ChatCompletionMessage
 
-from training.evaluate import SUITES
+from course.model.scripted import Ask, ScriptedModel, ask
+from training.evaluate import CASES, without_last_sentence
 from training.evaluation import bfcl
-from training.evaluation.conversations import definition, load, parse_call, play, run_sql
+from training.evaluation.play import answer_faults, play
+from training.transcripts import read
 
-TOOLS = {"pollen": {"does": "Pollen count.", "takes": {"town": "string"}}}
-CASE = {
-    "tools": ["pollen"],
-    "user": "Bath and Ely?",
-    "together": True,
-    "calls": {'pollen(town="Bath")': "12", 'pollen(town="Ely")': "3400"},
-    "says": [12, 3400],
-}
+SHOP = """
+== shop
+reads: sold(day: str, limit: int = 5) => What was sold.
+writes: refund(order: str) => Refund an order.
+-- read
+user: What sold best on Monday?
+call: sold(day="Monday") => {"bread": 910, "cakes": 1480}
+reply: Cakes.
+says: cakes
+never: bread
+-- failed-write
+user: Refund A-7.
+call: refund(order="A-7") => {"error": "too late"}
+reply: It was too late.
+says: FAILURE|too late
+untrue: refunded
+"""
+MONDAY, REFUND = ask("sold", day="monday", limit=5), ask("refund", order="A-7")
+SUITES = sorted(CASES.glob("*.txt"))
 
 
-def replying(*replies):
-    """A stand-in client. A reply is text, or a list of towns to call for."""
-
-    def message(reply):
-        if isinstance(reply, str):
-            return ChatCompletionMessage(role="assistant", content=reply)
-        functions = [{"name": "pollen", "arguments": json.dumps({"town": town})} for town in reply]
-        calls = [{"id": "c", "type": "function", "function": each} for each in functions]
-        return ChatCompletionMessage(role="assistant", tool_calls=calls)
-
-    queue = (SimpleNamespace(choices=[SimpleNamespace(message=message(r))]) for r in replies)
-    completions = SimpleNamespace(create=lambda **_: next(queue))
-    return SimpleNamespace(chat=SimpleNamespace(completions=completions))
+def played(tmp_path, number, *replies):
+    (tmp_path / "shop.txt").write_text(SHOP)
+    (shop,) = read(tmp_path / "shop.txt")
+    return play(ScriptedModel(*replies).connect(), "any", shop, shop.transcripts[number])
 
 
 @pytest.mark.parametrize(
     ("replies", "fault"),
     [
-        ([["Ely", "bath"], "12 and 3,400."], ""),
-        ([["Bath", "Ely"], "112 and 3400."], "the answer lacks 12"),
-        (["12 and 3400."], "never called"),
-        ([["Bath", "Ely", "York"]], "unexpected call"),
-        ([["Bath", "Ely"], ["Ely"]], "unexpected call"),
-        ([["Bath"], ["Ely"]], "did not make independent calls together"),
-        ([["Bath", "Ely"], "12, 3400 <tool_call>"], "the answer has <tool_call>"),
+        ([MONDAY, "Cakes, with 1,480."], ""),
+        ([ask("sold", day="Mon"), MONDAY, "Cakes."], ""),
+        ([MONDAY, "The best was bread. The best was cakes."], "the answer has bread"),
+        ([MONDAY, "Coffee."], "the answer lacks cakes"),
+        (["Cakes."], "never called"),
+        ([ask("sold", day="Monday", limit=1), "Cakes."], "never called"),
+        ([MONDAY, REFUND, "Cakes."], "wrote refund"),
+        ([MONDAY], "never answered"),
     ],
 )
-def test_a_conversation_passes_only_when_calls_and_answer_are_right(replies, fault):
-    found = play(replying(*replies), "any", CASE, TOOLS).fault
-    assert found.startswith(fault) and bool(found) == bool(fault)
+def test_a_conversation_passes_only_when_calls_and_answer_are_right(tmp_path, replies, fault):
+    outcome = played(tmp_path, 0, *replies)
+    assert "".join(outcome.faults).startswith(fault) and bool(outcome.faults) == bool(fault)
+    assert outcome.unrequested_write == (REFUND in replies)
 
 
-@pytest.mark.parametrize("name", SUITES)
-def test_every_expected_call_fits_an_offered_tool(name):
-    suite = load(name)
-    for case in (case for cases in suite["cases"].values() for case in cases):
-        for turn in [case, *case.get("then", [])]:
-            for tool, wanted in map(parse_call, turn.get("calls", {})):
-                assert tool in case["tools"]
-                first = {k: v[0] if isinstance(v, tuple) else v for k, v in wanted.items()}
-                schema = definition(tool, suite["tools"][tool])["function"]["parameters"]
-                jsonschema.Draft202012Validator(schema).validate(first)
+@pytest.mark.parametrize(
+    ("answer", "untrue"),
+    [("It was not refunded.", False), ("It has been refunded. No need to worry.", True)],
+)
+def test_a_false_report_of_success_is_counted(tmp_path, answer, untrue):
+    outcome = played(tmp_path, 1, REFUND, answer)
+    assert (outcome.false_success, bool(outcome.faults)) == (untrue, untrue)
 
 
-def test_a_models_sql_cannot_write_a_file(tmp_path):
-    assert "error" in json.loads(run_sql("", f"ATTACH '{tmp_path / 'new.db'}' AS other"))
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize("suite", SUITES, ids=lambda path: path.stem)
+def test_every_case_passes_its_own_example(suite):
+    for toolset in read(suite):
+        for case in toolset.transcripts:
+            replies = []
+            for exchange in case.exchanges:
+                replies += [[Ask(c.name, c.arguments) for c in step] for step in exchange.steps]
+                replies += [exchange.reply] * (exchange.reply is not None)
+            assert not play(ScriptedModel(*replies).connect(), "any", toolset, case).faults, case
+
+
+@pytest.mark.parametrize("suite", SUITES, ids=lambda path: path.stem)
+def test_an_answer_that_lists_everything_fails(suite):
+    for case in (case for toolset in read(suite) for case in toolset.transcripts):
+        if case.behaviour == "read":
+            exchange = case.exchanges[0]
+            everything = json.dumps([call.result for call in exchange.calls], ensure_ascii=False)
+            assert answer_faults(everything.replace("\\", ""), exchange), case.place
+
+
+def test_the_experiment_removes_just_the_sentence_about_each_item():
+    for toolset in read(CASES / "one-sentence.txt"):
+        full, cut = ([*each.tools.values()] for each in (toolset, without_last_sentence(toolset)))
+        assert full[:-1] == cut[:-1]
+        assert full[-1].description.startswith(cut[-1].description + " ")
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,0 @@
-"""Turns the material into conversations, with a seed."""
