@@ -7,10 +7,11 @@ import gc
 from contextlib import closing
 from pathlib import Path
 
+from autograder.authoring import commands as authoring
+
 
 def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    build = subparsers.add_parser("build", help="regenerate notebooks/ from solutions/")
-    build.set_defaults(run=_build)
+    authoring.add_commands(subparsers)
 
     init = subparsers.add_parser("init", help="make a folder a standard nbgrader course")
     init.add_argument("folder", type=Path, metavar="DIR")
@@ -32,15 +33,6 @@ def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]
         help="run students' code with your own rights, in nbgrader's executor",
     )
     grade.set_defaults(run=_grade)
-
-
-def _build(args: argparse.Namespace) -> None:
-    from autograder.build import build
-    from autograder.files import solutions_folder
-
-    target = solutions_folder().with_name("notebooks")
-    changed = build(solutions_folder(), target)
-    print(f"Rebuilt {', '.join(changed)} in {target}" if changed else f"{target} is up to date.")
 
 
 def _init(args: argparse.Namespace) -> None:

@@ -6,9 +6,9 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties, CheckCellMetadata, SaveAutoGrades
 from traitlets.config.loader import Config, PyFileConfigLoader
 
-from autograder.build import GENERATE_ASSIGNMENT
 from autograder.classroom import Classroom
 from autograder.preprocessors import HandInReader, RunTests, aim_at_lesson
+from autograder.source import GENERATE_ASSIGNMENT
 from course.errors import CourseError
 
 PAGES = ["*.*[hH][tT][mM]*", "*.[sS][vV][gG]*", "*.[xX][mM][lL]", "*.[xX][hH][tT]"]

@@ -10,11 +10,11 @@ from nbgrader.coursedir import CourseDirectory
 from tqdm import tqdm
 from traitlets.config import Config
 
-from autograder.build import read_source, student_version
 from autograder.classroom import Classroom
 from autograder.config import load_config
 from autograder.files import digest, write_whole
 from autograder.gradebook import QUIET, open_gradebook
+from autograder.source import read_source, student_version
 from course.errors import CourseError
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from autograder.build import read_source, student_version
 from autograder.files import digest
+from autograder.source import read_source, student_version
 from autograder.statements import read_code
 
 NOT_RUN = {"live", "demo"}

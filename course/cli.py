@@ -51,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     for command in (start, status):
         command.add_argument("folder", type=Path, nargs="?", metavar="DIR", help="default: my-work")
     # The instructor's commands. The student edition has none.
-    for plugin in sorted(entry_points(group="course.commands"), key=lambda plugin: plugin.name):
+    for plugin in entry_points(group="course.commands", name="instructor"):
         plugin.load()(commands)
     return parser
 

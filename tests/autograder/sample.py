@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.build import student_version
+from autograder.source import student_version
 
 SUMS, WORDS = "01_sums", "02_words"
 FULL = 6

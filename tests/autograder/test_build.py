@@ -6,8 +6,9 @@ import nbformat
 import pytest
 from nbgrader.utils import is_grade, is_solution
 
-from autograder.build import build, read_source, student_version
+from autograder.authoring.build import build
 from autograder.files import solutions_folder
+from autograder.source import read_source, student_version
 from course.errors import CourseError
 from course.paths import NOTEBOOKS
 from tests.autograder.sample import SUMS, WORDS, Work, sources

@@ -10,11 +10,11 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
-from autograder.build import read_source
 from autograder.classroom import Classroom
 from autograder.config import load_config
 from autograder.files import solutions_folder, write_whole
 from autograder.lesson import Role, load_lesson
+from autograder.source import read_source
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 LESSONS = [path.stem for path in sorted(solutions_folder().glob("*.ipynb"))][1:]

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from autograder.build import build
+from autograder.authoring.build import build
 from tests.browser.conftest import BROWSERS
 from tests.browser.driver import PATIENCE
 from tests.delivery.environments import build_wheel

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.address import LINKS_END, LINKS_START, set_up_cell
+from autograder.authoring.address import LINKS_END, LINKS_START, set_up_cell
 
 ROOT = Path(__file__).resolve().parents[2]
 LINKS = f"Before.\n\n{LINKS_START}\n{LINKS_END}\n\nAfter.\n"

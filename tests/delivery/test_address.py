@@ -1,7 +1,7 @@
 import nbformat
 import pytest
 
-from autograder.address import (
+from autograder.authoring.address import (
     LINKS_START,
     Address,
     set_up_cell,
@@ -9,7 +9,7 @@ from autograder.address import (
     stored_address,
     with_links,
 )
-from autograder.build import build
+from autograder.authoring.build import build
 from course.errors import CourseError
 from tests.delivery.kernels import code_of
 from tests.delivery.samples import ROOT

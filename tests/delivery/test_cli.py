@@ -30,7 +30,7 @@ def test_trouble_is_one_message_and_exit_code_1(tmp_path, capsys):
 
 
 def test_a_missing_extra_is_named(monkeypatch, tmp_path, capsys):
-    monkeypatch.delitem(sys.modules, "autograder.address")
+    monkeypatch.delitem(sys.modules, "autograder.authoring.address")
     monkeypatch.setitem(sys.modules, "tomlkit", None)
     assert cli.main(["release", str(tmp_path)]) == 1
     assert "`course release` needs tomlkit" in capsys.readouterr().err

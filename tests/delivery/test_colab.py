@@ -11,8 +11,8 @@ import nbformat
 import pytest
 from jupyter_client.manager import run_kernel
 
-from autograder.address import Address, set_up_cell
-from autograder.release import release
+from autograder.authoring.address import Address, set_up_cell
+from autograder.authoring.release import release
 from tests.delivery.environments import install, new_environment, run
 from tests.delivery.kernels import code_of, execute
 from tests.delivery.samples import ROOT, publish

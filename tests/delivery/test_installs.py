@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from autograder.release import release
+from autograder.authoring.release import release
 from course.start import INDEX
 from tests.delivery.environments import UV, install, new_environment, run, started
 from tests.delivery.samples import ROOT, copy_checkout, publish

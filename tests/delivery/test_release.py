@@ -4,8 +4,8 @@ import tomllib
 import nbformat
 import pytest
 
-from autograder.address import Address, stamp_checkout, stored_address
-from autograder.release import edition, release
+from autograder.authoring.address import Address, stamp_checkout, stored_address
+from autograder.authoring.release import edition, release
 from course import cli
 from course.errors import CourseError
 from tests.delivery.samples import ROOT

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from autograder.build import build
+from autograder.authoring.build import build
 from course.paths import NOTEBOOKS
 from course.status import exercises_of, report
 from tests.delivery.samples import write_solutions

@@ -1,4 +1,4 @@
-"""Turn source notebooks into the students' notebooks, with nbgrader's own preprocessors."""
+"""A lesson's source notebook, and the students' version that nbgrader makes of it."""
 
 import copy
 import re
@@ -10,7 +10,6 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as stock
 from nbgrader.converters import GenerateAssignment
 
-from autograder.files import write_whole
 from course.errors import CourseError
 
 STARTER = re.compile(r"^([ \t]*).*### STARTER: ?(.*)$", re.MULTILINE)
@@ -51,19 +50,3 @@ def student_version(source: NotebookNode, name: str) -> NotebookNode:
         raise CourseError(f"nbgrader cannot build {name}: {error}") from error
     notebook.metadata.pop("widgets", None)  # saved widget state is output too
     return notebook
-
-
-def build(solutions: Path, target: Path) -> list[str]:
-    """Make `target` hold the student version of each source. Returns the names that changed."""
-    built = {
-        path.name: nbformat.writes(student_version(read_source(path), path.name)) + "\n"
-        for path in sorted(solutions.glob("*.ipynb"))
-    }
-    if not built:
-        raise CourseError(f"There are no notebooks in {solutions}.")
-    changed = [name for name, text in built.items() if write_whole(target / name, text)]
-    for path in sorted(target.glob("[0-9][0-9]_*.ipynb")):
-        if path.name not in built:
-            path.unlink()
-            changed.append(path.name)
-    return changed

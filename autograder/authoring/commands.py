@@ -1,4 +1,4 @@
-"""The commands that put the course before students: `course release` and `course address`."""
+"""The author's commands: `course build`, `course release` and `course address`."""
 
 from __future__ import annotations
 
@@ -9,6 +9,9 @@ from course.errors import CourseError
 
 
 def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    build = subparsers.add_parser("build", help="regenerate notebooks/ from solutions/")
+    build.set_defaults(run=_build)
+
     release = subparsers.add_parser("release", help="write the student edition, with no answers")
     release.add_argument("folder", type=Path, metavar="DIR")
     release.add_argument("--repo", metavar="URL", help="where you will publish the edition")
@@ -21,10 +24,19 @@ def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]
     address.set_defaults(run=_address)
 
 
-def _release(args: argparse.Namespace) -> None:
-    from autograder.address import Address, stored_address
+def _build(args: argparse.Namespace) -> None:
+    from autograder.authoring.build import build
     from autograder.files import solutions_folder
-    from autograder.release import release
+
+    target = solutions_folder().with_name("notebooks")
+    changed = build(solutions_folder(), target)
+    print(f"Rebuilt {', '.join(changed)} in {target}" if changed else f"{target} is up to date.")
+
+
+def _release(args: argparse.Namespace) -> None:
+    from autograder.authoring.address import Address, stored_address
+    from autograder.authoring.release import release
+    from autograder.files import solutions_folder
 
     # Never this repository's own address: it leads to the answers.
     address = Address.parse(args.repo) if args.repo else stored_address(args.folder)
@@ -38,7 +50,7 @@ def _release(args: argparse.Namespace) -> None:
 
 
 def _address(args: argparse.Namespace) -> None:
-    from autograder.address import Address, stamp_checkout, stored_address
+    from autograder.authoring.address import Address, stamp_checkout, stored_address
     from autograder.files import solutions_folder
 
     root = solutions_folder().parent

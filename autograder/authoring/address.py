@@ -11,9 +11,10 @@ import nbformat
 import tomlkit
 from nbformat import NotebookNode
 
-from autograder.build import build, read_source
-from autograder.files import write_whole
+from autograder.authoring.build import build
+from autograder.source import read_source
 from course.errors import CourseError
+from course.files import write_whole
 from course.start import INDEX
 
 # The address lands in a shell command and in links, so it may hold plain characters only.

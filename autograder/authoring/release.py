@@ -12,10 +12,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import course
-from autograder.address import Address, read_project, stamp, store_address, with_links
-from autograder.build import read_source, student_version
-from autograder.files import digest, write_whole
+from autograder.authoring.address import Address, read_project, stamp, store_address, with_links
+from autograder.files import digest
+from autograder.source import read_source, student_version
 from course.errors import CourseError
+from course.files import write_whole
 from course.paths import ASSETS
 from course.start import INDEX
 

@@ -1,0 +1,1 @@
+"""Writing and publishing the lessons. The grading code imports nothing from here."""
