@@ -1,14 +1,14 @@
 """The course's widgets. docs/widgets.md describes each one."""
 
-from course.widgets.board import evaluation_board
-from course.widgets.budget import token_budget
-from course.widgets.lab import schema_lab
-from course.widgets.plugs import connections
+from course.widgets.connections import connections
+from course.widgets.evaluation_board import evaluation_board
+from course.widgets.form import form
 from course.widgets.review import flashcards, quiz
 from course.widgets.roleplay import be_the_code, be_the_model
-from course.widgets.spinner import wheel
-from course.widgets.stepper import form
+from course.widgets.schema_lab import schema_lab
 from course.widgets.timeline import Timeline
+from course.widgets.token_budget import token_budget
+from course.widgets.wheel import wheel
 from course.widgets.wiretap import Wiretap
 
 __all__ = [

@@ -3,27 +3,22 @@
 import json
 from collections.abc import Iterable
 from functools import cache
-from html import escape
 from importlib.resources import files
 from typing import TypeAlias
 
-
-class Html(str):
-    """Markup that is safe to show. Any other string is text, and `tag` escapes it."""
-
+from markupsafe import Markup, escape
 
 Content: TypeAlias = str | Iterable["Content"] | None
 
 
-def join(content: Content) -> Html:
-    if isinstance(content, Html):
-        return content
+def join(content: Content) -> Markup:
+    """Plain strings are text, and are escaped. Only `Markup` stays as it is."""
     if isinstance(content, str):
-        return Html(escape(content))
-    return Html("".join(join(child) for child in content or ()))
+        return escape(content)
+    return Markup("".join(join(child) for child in content or ()))
 
 
-def tag(selector: str, *content: Content, **attributes: object) -> Html:
+def tag(selector: str, *content: Content, **attributes: object) -> Markup:
     """`tag("p.note", "a < b")` is `<p class="tc-note">a &lt; b</p>`. The default element is div.
 
     Classes get a prefix so that the page's own styles never match them.
@@ -36,48 +31,48 @@ def tag(selector: str, *content: Content, **attributes: object) -> Html:
         for key, value in attributes.items()
         if value is not None
     )
-    return Html(f"<{name}{pairs}>{join(content)}</{name}>")
+    return Markup(f"<{name}{pairs}>{join(content)}</{name}>")
 
 
 @cache
-def stylesheet(name: str) -> Html:
-    """The shared styles, followed by those of css/NAME.css."""
-    folder = files("course.widgets") / "css"
+def stylesheet(name: str) -> Markup:
+    """The shared styles, followed by those of NAME.css."""
+    folder = files("course.widgets")
     rules = "".join((folder / f"{sheet}.css").read_text("utf-8") for sheet in ("base", name))
-    return Html(f"<style>{' '.join(rules.split())}</style>")
+    return Markup(f"<style>{' '.join(rules.split())}</style>")
 
 
-def picture(styles: str, *content: Content) -> Html:
+def picture(styles: str, *content: Content) -> Markup:
     """A whole widget as plain HTML, which needs no kernel."""
     # Without the last two classes, MathJax takes "$40 or $50" for a formula.
     classes = "tc tex2jax_ignore mathjax_ignore"
-    return Html(f'<div class="{classes}">{stylesheet(styles)}{join(content)}</div>')
+    return Markup(f'<div class="{classes}">{stylesheet(styles)}{join(content)}</div>')
 
 
-def heading(title: str, subtitle: str) -> Html:
+def heading(title: str, subtitle: str) -> Markup:
     return tag(".heading", tag("b.title", title), " ", tag("span.muted", subtitle))
 
 
-def notice(kind: str, *content: Content) -> Html:
+def notice(kind: str, *content: Content) -> Markup:
     """A verdict. `kind` is good, bad or plain, and a sign repeats what the colour says."""
     sign = {"good": "✓", "bad": "✗", "plain": "→"}[kind]
     role = "alert" if kind == "bad" else "status"
     return tag(f".notice.{kind}", tag("b.sign", sign), " ", tag("span", content), role=role)
 
 
-def disclosure(selector: str, summary: Content, *content: Content) -> Html:
+def disclosure(selector: str, summary: Content, *content: Content) -> Markup:
     """Something that opens on a click, Enter or Space."""
     # The attribute stops JupyterLab from taking Enter as "edit this cell".
     handle = tag("summary", summary, data_lm_suppress_shortcuts="true")
     return tag(f"details{selector}", handle, content)
 
 
-def bar(selector: str, start: float, width: float, *content: Content) -> Html:
+def bar(selector: str, start: float, width: float, *content: Content) -> Markup:
     """A bar inside a `.track`, placed by fractions of the track's length."""
     return tag(f"span.bar{selector}", content, style=f"left:{start:.2%};width:{width:.2%}")
 
 
-def prose(text: str) -> Html:
+def prose(text: str) -> Markup:
     """Text in which `backticks` mark code."""
     pieces = text.split("`")
     if len(pieces) % 2 == 0:  # an unpaired backtick is only a backtick

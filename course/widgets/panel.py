@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets
+from markupsafe import Markup
 
 from course.errors import CourseError
-from course.widgets.markup import Html, notice, picture, stylesheet, tag
+from course.widgets.markup import notice, picture, stylesheet, tag
 
 
 def styled(widget: Any, *classes: str) -> Any:
@@ -52,7 +53,7 @@ class Panel:
         self.widget = ipywidgets.VBox()
         self.widget.add_class("tc")
 
-    def still(self) -> Html:
+    def still(self) -> Markup:
         """What the widget shows now, without its controls."""
         raise NotImplementedError
 

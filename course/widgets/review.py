@@ -8,10 +8,11 @@ from string import ascii_uppercase
 from typing import Any
 
 import ipywidgets
+from markupsafe import Markup
 
 from course.errors import CourseError
 from course.paths import ASSETS
-from course.widgets.markup import Html, counted, disclosure, heading, join, notice, prose, tag
+from course.widgets.markup import counted, disclosure, heading, join, notice, prose, tag
 from course.widgets.panel import Panel, column, row, show
 
 REVIEWS = ASSETS / "review"
@@ -23,7 +24,7 @@ class Option:
     reason: str
     is_right: bool
 
-    def verdict(self) -> Html:
+    def verdict(self) -> Markup:
         sign = "✓ Right. " if self.is_right else "✗ Not this one. "
         return tag(f".reason.{self.tone}", tag("b.sign", sign), prose(self.reason))
 
@@ -102,7 +103,7 @@ class Quiz(Panel):
             "good", f"Finished: {first_time} of {len(self.questions)} right at the first try."
         )
 
-    def still(self) -> Html:
+    def still(self) -> Markup:
         # Every option is the same colour and closed, so nothing shows until one is opened.
         questions = (
             tag(
@@ -157,7 +158,7 @@ class Flashcards(Panel):
         self._onward.description = label
         show(self._again, self._turned)
 
-    def still(self) -> Html:
+    def still(self) -> Markup:
         cards = (
             disclosure(".card.model", prose(card["front"]), tag(".inside", prose(card["back"])))
             for card in self.cards

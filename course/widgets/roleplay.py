@@ -8,22 +8,24 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import ipywidgets
+from markupsafe import Markup
 
 import course
 from course.errors import CourseError
-from course.model.dialects.chat import write_result
+from course.model.conversation import Call
+from course.model.dialects.chat import write_call, write_result
 from course.model.reading import plain
 from course.widgets.arguments import blank_arguments, parse_object, read_tools
-from course.widgets.markup import Html, heading, join
+from course.widgets.form.drawing import FormDrawing
+from course.widgets.markup import heading, join
 from course.widgets.panel import Panel, column, row, show, styled, text_box
-from course.widgets.sheet import Sheet
 
 
 class Roleplay(Panel):
     """A form that grows. `messages` is the conversation so far, as Chat Completions dicts."""
 
-    def __init__(self, title: Html, question: str, tools: list[Any]) -> None:
-        super().__init__("form")
+    def __init__(self, title: Markup, question: str, tools: list[Any]) -> None:
+        super().__init__("form/form")
         self.messages: list[dict[str, Any]] = [{"role": "user", "content": question}]
         self._title, self._tools = title, plain(tools)
         self._page = ipywidgets.HTML()
@@ -39,7 +41,7 @@ class Roleplay(Panel):
         self._draw()
 
     def _draw(self) -> None:
-        self._page.value = Sheet(self.messages, self._tools).draw()
+        self._page.value = FormDrawing(self.messages, self._tools).draw()
 
     def _add_result(self, call_id: str, content: str) -> None:
         self.messages.append(write_result(call_id, content))
@@ -48,8 +50,8 @@ class Roleplay(Panel):
     def _answered(self) -> bool:
         return self.messages[-1]["role"] == "assistant" and not self.messages[-1].get("tool_calls")
 
-    def still(self) -> Html:
-        return join([self._title, Html(self._page.value)])
+    def still(self) -> Markup:
+        return join([self._title, Markup(self._page.value)])
 
 
 class BeTheModel(Roleplay):
@@ -82,8 +84,7 @@ class BeTheModel(Roleplay):
         call_id = f"call_{len(self.messages) // 2 + 1}"
         with self.working(f"Your code is running {name}…"):
             result = _run(self._functions[name], arguments)
-        function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
-        call = {"id": call_id, "type": "function", "function": function}
+        call = write_call(Call(call_id, name, json.dumps(arguments, ensure_ascii=False)))
         self.messages.append({"role": "assistant", "content": None, "tool_calls": [call]})
         self._add_result(call_id, result)
         self._draw()

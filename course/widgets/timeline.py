@@ -8,8 +8,10 @@ from functools import wraps
 from time import perf_counter
 from typing import Any
 
+from markupsafe import Markup
+
 from course.errors import CourseError
-from course.widgets.markup import Html, bar, counted, heading, notice, picture, shorten, tag
+from course.widgets.markup import bar, counted, heading, notice, picture, shorten, tag
 
 Function = Callable[..., Any]
 
@@ -40,11 +42,11 @@ class Timeline:
         groups = {label: spans for label, spans in self.spans.items() if spans}
         if not groups:
             empty = notice("plain", "Nothing yet. Call the functions that watch() returned.")
-            return str(picture("charts", title, empty))
+            return str(picture("timeline", title, empty))
         scale = max(_elapsed(spans) for spans in groups.values()) or 1.0
         axis = tag(".axis", (tag("span", _duration(scale * part), " ") for part in (0, 0.5, 1)))
         lanes = (_group(label, spans, scale) for label, spans in groups.items())
-        return str(picture("charts", title, lanes, tag(".lane", tag(""), axis)))
+        return str(picture("timeline", title, lanes, tag(".lane", tag(""), axis)))
 
 
 def _timed(name: str, function: Function, spans: list[Span]) -> Function:
@@ -79,7 +81,7 @@ def _duration(seconds: float) -> str:
     return f"{seconds * 1000:.2g} ms" if 0 < seconds < 0.01 else f"{seconds:.2f} s"
 
 
-def _group(label: str, spans: list[Span], scale: float) -> Html:
+def _group(label: str, spans: list[Span], scale: float) -> Markup:
     spans = sorted(spans, key=lambda span: span.start)
     lanes = (
         tag(

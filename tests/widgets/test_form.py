@@ -13,9 +13,9 @@ from course.model.reading import read
 from course.model.scripted import ScriptedModel, ask
 from course.toolkit import Transcript
 from course.widgets import form
+from course.widgets.form.drawing import VIEWS
+from course.widgets.form.parts import FormParts
 from course.widgets.markup import pretty
-from course.widgets.sheet import VIEWS
-from course.widgets.story import Story
 from tests.widgets.samples import (
     PARALLEL,
     QUESTION,
@@ -108,7 +108,7 @@ def test_a_broken_tool_is_named():
 def test_the_parts_add_up_to_the_real_prompt(order, tools, system):
     messages = [PARALLEL[n] for n in order]
     conversation = read(messages, tools, system)
-    story, prompt = Story(conversation), render(conversation)
+    story, prompt = FormParts(conversation), render(conversation)
     assert "".join(part.prompt for part in story.parts) + story.reply_slot == prompt
     assert f"{count_tokens(prompt)} tokens, all read" in shown(form(messages, tools, system))
 

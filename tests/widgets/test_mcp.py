@@ -8,7 +8,7 @@ import pytest
 
 from course.errors import CourseError
 from course.widgets import Wiretap, connections
-from course.widgets.wire import Crossing, exchanges
+from course.widgets.wiretap.drawing import Crossing, exchanges
 from tests.widgets.samples import live, shown, words
 
 SERVER = """

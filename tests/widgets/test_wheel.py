@@ -7,7 +7,7 @@ from course.errors import CourseError
 from course.model.local import client
 from course.model.prompt import END_OF_TURN
 from course.widgets import wheel
-from course.widgets.dial import dial
+from course.widgets.wheel.drawing import draw_wheel
 from tests.widgets.samples import SALES, press, shown
 
 ODDS = {
@@ -54,7 +54,7 @@ def test_spins_follow_the_odds(prompts):
 
 
 def test_a_spin_stops_with_the_chosen_slice_under_the_pointer():
-    (turn,) = re.findall(r"--turn:([\d.]+)turn", dial(ODDS[""], landing=1))
+    (turn,) = re.findall(r"--turn:([\d.]+)turn", draw_wheel(ODDS[""], landing=1))
     assert 0.6 < -float(turn) % 1 < 0.9
 
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from math import cos, sin, tau
 
+from markupsafe import Markup
+
 from course.model.prompt import END_OF_TURN
-from course.widgets.markup import Html, bar, join, tag
+from course.widgets.markup import bar, join, tag
 
 RADIUS, HOLE = 100, 38
 TURNS = 2  # whole turns before a spin settles
@@ -42,7 +44,7 @@ def percent(probability: float) -> str:
     return "<0.1%" if probability < 0.001 else f"{probability:.1%}"
 
 
-def dial(odds: Odds, landing: int | None = None) -> Html:
+def draw_wheel(odds: Odds, landing: int | None = None) -> Markup:
     """The wheel at rest, or spinning until slice number `landing` is under the pointer."""
     rest = max(0.0, 1 - sum(probability for _, probability in odds))
     entries = [
@@ -78,7 +80,7 @@ def dial(odds: Odds, landing: int | None = None) -> Html:
     return tag(".dial", wheel, tag("", lanes))
 
 
-def _slice(start: float, share: float, hue: str, rank: str) -> Html:
+def _slice(start: float, share: float, hue: str, rank: str) -> Markup:
     # A slice is a dash in a thick circle's outline, which also works for a whole turn.
     middle, angle = (RADIUS + HOLE) / 2, (start + share / 2) * tau
     gap = 0.003 if 0.006 < share < 0.997 else 0

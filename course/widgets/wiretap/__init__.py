@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import Any, Self
 
 from course.errors import CourseError
-from course.widgets.wire import Crossing, draw_wire
+from course.widgets.wiretap.drawing import Crossing, draw_wire
 
 
 class Wiretap:

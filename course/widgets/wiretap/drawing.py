@@ -4,8 +4,9 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from markupsafe import Markup
+
 from course.widgets.markup import (
-    Html,
     counted,
     disclosure,
     heading,
@@ -40,13 +41,13 @@ def exchanges(crossings: list[Crossing]) -> list[list[Crossing]]:
     return found
 
 
-def draw_wire(crossings: list[Crossing]) -> Html:
+def draw_wire(crossings: list[Crossing]) -> Markup:
     title = heading(
         "On the wire", f"{counted(len(crossings), 'JSON-RPC message')}. Open any of them"
     )
     if not crossings:
         empty = notice("plain", "Nothing yet. Connect with: async with mcp.Client(tap) as client")
-        return picture("charts", title, empty)
+        return picture("wiretap/wiretap", title, empty)
     ends = tag(
         ".ends",
         tag("span.code", tag("b.sign", "Your code, the client")),
@@ -54,10 +55,10 @@ def draw_wire(crossings: list[Crossing]) -> Html:
         tag("span.server", tag("b.sign", "The server")),
     )
     pairs = (tag(".exchange", map(_card, exchange)) for exchange in exchanges(crossings))
-    return picture("charts", title, tag(".stack", ends, tag(".exchanges", pairs)))
+    return picture("wiretap/wiretap", title, tag(".stack", ends, tag(".exchanges", pairs)))
 
 
-def _card(crossing: Crossing) -> Html:
+def _card(crossing: Crossing) -> Markup:
     message = crossing.message
     body = message.get("params") or message.get("result") or message.get("error") or {}
     failed = "error" in message or ("result" in message and bool(body.get("isError")))

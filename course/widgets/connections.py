@@ -1,9 +1,10 @@
 """Connections: apps × services without a shared protocol, apps + services with one."""
 
 import ipywidgets
+from markupsafe import Markup
 
 from course.errors import CourseError
-from course.widgets.markup import Html, counted, heading, join, tag
+from course.widgets.markup import counted, heading, join, tag
 from course.widgets.panel import Panel, row
 
 MOST = 10
@@ -15,7 +16,7 @@ class Connections(Panel):
     def __init__(self, apps: int, services: int) -> None:
         if not (1 <= apps <= MOST and 1 <= services <= MOST):
             raise CourseError(f"apps and services must each be between 1 and {MOST}.")
-        super().__init__("charts")
+        super().__init__("connections")
         self.apps = ipywidgets.IntSlider(apps, min=1, max=MOST, description="Apps")
         self.services = ipywidgets.IntSlider(services, min=1, max=MOST, description="Services")
         self._title = heading("Connections", "How many pieces must someone write?")
@@ -27,11 +28,11 @@ class Connections(Panel):
     def _draw(self) -> None:
         self._diagrams.value = _comparison(self.apps.value, self.services.value)
 
-    def still(self) -> Html:
-        return join([self._title, Html(self._diagrams.value)])
+    def still(self) -> Markup:
+        return join([self._title, Markup(self._diagrams.value)])
 
 
-def _comparison(apps: int, services: int) -> Html:
+def _comparison(apps: int, services: int) -> Markup:
     height = max(apps, services) * PITCH
     centre = height / 2
     app_ys, service_ys = (
@@ -43,7 +44,7 @@ def _comparison(apps: int, services: int) -> Html:
     spokes = [tag("line", x1=LEFT, y1=y, x2=MIDDLE - 28, y2=centre) for y in app_ys]
     spokes += [tag("line", x1=MIDDLE + 28, y1=centre, x2=RIGHT, y2=y) for y in service_ys]
 
-    def side(hue: str, title: str, total: str, shapes: list[Html]) -> Html:
+    def side(hue: str, title: str, total: str, shapes: list[Markup]) -> Markup:
         view = f"0 0 {WIDTH} {height}"
         diagram = tag("svg.diagram", shapes, boxes, viewBox=view, role="img", aria_label=total)
         return tag(f".card.{hue}", tag(".label", title), tag("b.figure", total), diagram)
@@ -57,7 +58,7 @@ def _comparison(apps: int, services: int) -> Html:
     )
 
 
-def _box(x: float, y: float, name: str, kind: str = "") -> Html:
+def _box(x: float, y: float, name: str, kind: str = "") -> Markup:
     width = 60 if kind else BOX - 2
     frame = tag(f"rect{kind}", x=x - width / 2, y=y - 13, width=width, height=26, rx=7)
     return join([frame, tag(f"text{kind}", name, " ", x=x, y=y)])

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 
 from IPython.core.getipython import get_ipython
 from IPython.display import HTML, DisplayHandle
+from markupsafe import Markup
 
 from course.errors import CourseError
 from course.stats import wilson_interval
-from course.widgets.markup import Html, bar, heading, notice, picture, tag
+from course.widgets.markup import bar, heading, notice, picture, tag
 
 
 class EvaluationBoard:
@@ -66,7 +67,7 @@ class EvaluationBoard:
         )
         axis = tag(".axis", (tag("span", f"{percent}% ") for percent in (0, 50, 100)))
         board = picture(
-            "charts",
+            "evaluation_board",
             heading("Evaluation board", f"{state}: {done} of {total} runs"),
             progress if self._running else None,
             (_lane(label, outcomes) for label, outcomes in self.results.items()),
@@ -75,7 +76,7 @@ class EvaluationBoard:
         )
         return str(board)
 
-    def _verdict(self) -> Html | None:
+    def _verdict(self) -> Markup | None:
         if len(self.results) < 2 or not all(self.results.values()):
             return None
         intervals = {
@@ -103,7 +104,7 @@ def _current_cell() -> int | None:
     return None if shell is None else int(shell.execution_count)
 
 
-def _lane(label: str, outcomes: list[bool]) -> Html:
+def _lane(label: str, outcomes: list[bool]) -> Markup:
     successes, runs = sum(outcomes), len(outcomes)
     low, high = wilson_interval(successes, runs)
     marks = "".join("✓" if outcome else "✗" for outcome in outcomes)

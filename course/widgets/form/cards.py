@@ -2,17 +2,19 @@
 
 import json
 
+from markupsafe import Markup
+
 from course.model.conversation import Tool, Turn
 from course.widgets.arguments import properties
-from course.widgets.markup import Html, disclosure, join, pretty, shorten, tag
-from course.widgets.story import Part, Tie
+from course.widgets.form.parts import Part, Tie
+from course.widgets.markup import disclosure, join, pretty, shorten, tag
 
 LONG_TEXT = 700
 PREVIEW_ROWS = 4
 MANY_TOOLS = 6
 
 
-def cards(part: Part, tools: tuple[Tool, ...]) -> Html:
+def cards(part: Part, tools: tuple[Tool, ...]) -> Markup:
     if part.role == "tool":
         results = [_result(turn, tie) for turn, tie in zip(part.turns, part.ties, strict=True)]
         return _side_by_side(results + [awaited(tie) for tie in part.unanswered])
@@ -21,21 +23,21 @@ def cards(part: Part, tools: tuple[Tool, ...]) -> Html:
     return join([_tools(tools), texts, _side_by_side(calls)])
 
 
-def awaited(tie: Tie) -> Html:
+def awaited(tie: Tie) -> Markup:
     return tag(".card.awaited", _caption(tie, tie.call.id), tag(".muted", "No result yet"))
 
 
-def _side_by_side(items: list[Html]) -> Html:
-    return tag(".pair", items) if items else Html()
+def _side_by_side(items: list[Markup]) -> Markup:
+    return tag(".pair", items) if items else Markup()
 
 
-def _text(text: str) -> Html:
+def _text(text: str) -> Markup:
     if len(text) <= LONG_TEXT:
         return tag(".card.said", text or tag("span.muted", "(empty)"))
     return disclosure(".card.said", shorten(text, LONG_TEXT // 2), tag(".inside", text))
 
 
-def _tools(tools: tuple[Tool, ...]) -> Html:
+def _tools(tools: tuple[Tool, ...]) -> Markup:
     few = len(tools) <= MANY_TOOLS
     items = [
         disclosure(
@@ -57,7 +59,7 @@ def _signature(tool: Tool) -> str:
     return f"({', '.join(map(str, properties(tool)))})"
 
 
-def _call(tie: Tie) -> Html:
+def _call(tie: Tie) -> Markup:
     call = tie.call
     summary = [_caption(tie, call.id), _preview(call.arguments)]
     return disclosure(
@@ -65,7 +67,7 @@ def _call(tie: Tie) -> Html:
     )
 
 
-def _result(turn: Turn, tie: Tie | None) -> Html:
+def _result(turn: Turn, tie: Tie | None) -> Markup:
     call_id = turn.call_id
     flag = tag(".bad", tag("b.sign", "! Sent as an error")) if turn.is_error else None
     given = [("Exact input", tie.call.arguments)] if tie else []
@@ -76,7 +78,7 @@ def _result(turn: Turn, tie: Tie | None) -> Html:
     )
 
 
-def _caption(tie: Tie | None, call_id: str) -> Html:
+def _caption(tie: Tie | None, call_id: str) -> Markup:
     letter, name = (tie.letter, tie.call.name) if tie else ("?", "answers no call")
     return tag(
         ".caption",
@@ -88,7 +90,7 @@ def _caption(tie: Tie | None, call_id: str) -> Html:
     )
 
 
-def _preview(text: str) -> Html:
+def _preview(text: str) -> Markup:
     """A JSON object as a short table of its fields; anything else as the start of its text."""
     try:
         data = json.loads(text)
@@ -107,5 +109,5 @@ def _preview(text: str) -> Html:
     return join([tag(".fields", rows), tag(".muted", f"and {hidden} more") if hidden else None])
 
 
-def _exact(*sections: tuple[str, str]) -> Html:
+def _exact(*sections: tuple[str, str]) -> Markup:
     return tag(".inside", ([tag(".label", name), tag("pre", text)] for name, text in sections))

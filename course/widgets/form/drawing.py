@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from typing import Any
 
+from markupsafe import Markup
+
 from course.model.prompt import count_tokens
 from course.model.reading import plain, read
-from course.widgets.cards import awaited, cards
-from course.widgets.markup import Content, Html, bar, counted, join, notice, pretty, tag
-from course.widgets.story import Moment, Part, Step, Story
+from course.widgets.form.cards import awaited, cards
+from course.widgets.form.parts import FormParts, Moment, Part, Step
+from course.widgets.markup import Content, bar, counted, join, notice, pretty, tag
 
 VIEWS = ("Cards", "JSON", "Prompt text")
 LONG_FORM = 12  # parts; a longer form scrolls
@@ -28,16 +30,16 @@ STEPS = {
 }
 
 
-class Sheet:
+class FormDrawing:
     """A snapshot of the messages, which later changes to the caller's list do not touch."""
 
     def __init__(self, messages: Any, tools: Any = None, system: Any = None) -> None:
-        self.story = Story(read(messages, tools, system))
+        self.content = FormParts(read(messages, tools, system))
         self._messages, self._tools, self._system = plain(messages), plain(tools), plain(system)
 
-    def draw(self, position: int = -1, view: str = "Cards") -> Html:
-        moment = self.story.moments[position]
-        parts = self.story.parts[: moment.shown]
+    def draw(self, position: int = -1, view: str = "Cards") -> Markup:
+        moment = self.content.moments[position]
+        parts = self.content.parts[: moment.shown]
         rows = [self._row(number, view) for number in range(moment.shown)]
         long = moment.shown > LONG_FORM
         return tag(
@@ -52,18 +54,18 @@ class Sheet:
             self._meter(parts, moment),
         )
 
-    def _breaks(self) -> Html | None:
-        marked = sum(len(part.faults) for part in self.story.parts)
-        lines = list(self.story.loose_faults)
+    def _breaks(self) -> Markup | None:
+        marked = sum(len(part.faults) for part in self.content.parts)
+        lines = list(self.content.loose_faults)
         if marked:
             lines.append(f"The form has {counted(marked, 'break')}, marked ✗.")
         if not lines:
             return None
         return notice("bad", tag("b", "A hosted API would refuse this. "), "\n".join(lines))
 
-    def _row(self, number: int, view: str) -> Html:
-        part = self.story.parts[number]
-        tools = self.story.tools if number == 0 else ()
+    def _row(self, number: int, view: str) -> Markup:
+        part = self.content.parts[number]
+        tools = self.content.tools if number == 0 else ()
         if view == "Cards":
             body = cards(part, tools)
         elif view == "JSON":
@@ -76,40 +78,40 @@ class Sheet:
 
     def _lines_up(self, number: int) -> bool:
         """Whether each result stands straight below its call, so that a line can join them."""
-        part, above = self.story.parts[number], self.story.parts[number - 1]
+        part, above = self.content.parts[number], self.content.parts[number - 1]
         in_order = [*part.ties, *part.unanswered] == above.ties and not above.faults
         return part.role == "tool" and in_order and len(above.ties) <= 2
 
-    def _json(self, number: int) -> Html:
+    def _json(self, number: int) -> Markup:
         """The caller's own data, not our reading of it."""
         sources: dict[str, object] = {}
         if number == 0:
             given = {"tools": self._tools, "system": self._system}
             sources = {name: value for name, value in given.items() if value}
-        for turn in self.story.parts[number].turns:
+        for turn in self.content.parts[number].turns:
             if turn.index >= 0 and isinstance(self._messages, list):
                 sources[f"messages[{turn.index}]"] = self._messages[turn.index]
         return join(
             [tag(".label", name), tag("pre", pretty(data, 72))] for name, data in sources.items()
         )
 
-    def _what_comes_next(self, moment: Moment, view: str) -> Html | None:
+    def _what_comes_next(self, moment: Moment, view: str) -> Markup | None:
         if moment.step in (Step.SEND, Step.RETURN):
-            opening = literal(self.story.reply_slot) if view == "Prompt text" else None
+            opening = literal(self.content.reply_slot) if view == "Prompt text" else None
             slot = tag(".card.slot", opening, tag("span.caret"), "The model writes its reply here")
-            return _line("model", "is next", slot, count_tokens(self.story.reply_slot), ".empty")
-        last = self.story.parts[moment.shown - 1]
+            return _line("model", "is next", slot, count_tokens(self.content.reply_slot), ".empty")
+        last = self.content.parts[moment.shown - 1]
         if moment.step == Step.RUN and last.role != "tool":
             kind = ".empty.tied" if len(last.ties) <= 2 and not last.faults else ".empty"
             return _line("code", "is next", tag(".pair", map(awaited, last.unanswered)), None, kind)
         return None
 
-    def _meter(self, parts: list[Part], moment: Moment) -> Html:
+    def _meter(self, parts: list[Part], moment: Moment) -> Markup:
         shares: Counter[str] = Counter()
         for part in parts:
             shares[_author(part)] += part.tokens
         if moment.step in (Step.SEND, Step.RETURN):
-            shares["model"] += count_tokens(self.story.reply_slot)
+            shares["model"] += count_tokens(self.content.reply_slot)
         total, start, bars, legend = shares.total(), 0, [], []
         for author, tokens in (+shares).items():
             bars.append(bar(f".{author}", start / total, tokens / total))
@@ -119,13 +121,13 @@ class Sheet:
         return tag(".meter", tag(".track", bars), tag(".legend", size, legend))
 
 
-def literal(prompt: str) -> Html:
+def literal(prompt: str) -> Markup:
     """Prompt text exactly as it is, with the markers between its parts picked out."""
-    pieces = re.split(r"(<\|im_(?:start|end)\|>|</?tool_call>)", prompt)
+    pieces = re.split(r"(<\|\w+\|>|</?tool(?:s|_call|_response)>)", prompt)
     return tag("pre", (tag("b.sign", piece) if n % 2 else piece for n, piece in enumerate(pieces)))
 
 
-def _steps(current: Step) -> Html:
+def _steps(current: Step) -> Markup:
     return tag(
         ".steps",
         (
@@ -153,7 +155,7 @@ def _deed(part: Part, has_tools: bool) -> str:
     return counted(len(part.turns), "result") if part.role == "tool" else "writes"
 
 
-def _line(author: str, deed: str, body: Content, tokens: int | None, kind: str) -> Html:
+def _line(author: str, deed: str, body: Content, tokens: int | None, kind: str) -> Markup:
     icon = tag("svg", tag("path", d=ICONS[author]), viewBox="0 0 24 24", aria_hidden="true")
     return tag(
         f".row.{author}{kind}",

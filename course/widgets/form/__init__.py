@@ -4,19 +4,20 @@ from functools import partial
 from typing import Any
 
 import ipywidgets
+from markupsafe import Markup
 
-from course.widgets.markup import Html, heading, join
+from course.widgets.form.drawing import VIEWS, FormDrawing
+from course.widgets.markup import heading, join
 from course.widgets.panel import Panel, row, show
-from course.widgets.sheet import VIEWS, Sheet
 
 TITLE = heading("The form", "Everything the model sees, and who wrote it")
 
 
 class Form(Panel):
-    def __init__(self, sheet: Sheet) -> None:
-        super().__init__("form")
-        self._drawing = sheet
-        last = len(sheet.story.moments) - 1
+    def __init__(self, drawing: FormDrawing) -> None:
+        super().__init__("form/form")
+        self._drawing = drawing
+        last = len(drawing.content.moments) - 1
         self.position = ipywidgets.IntSlider(last, max=last, readout=False, description="Replay")
         self.view = ipywidgets.ToggleButtons(options=VIEWS)
         self._page = ipywidgets.HTML()
@@ -37,12 +38,12 @@ class Form(Panel):
         at_end = self.position.value == self.position.max
         self._next.description = "From the start" if at_end else "Next ›"
 
-    def still(self) -> Html:
-        return join([TITLE, Html(self._page.value)])
+    def still(self) -> Markup:
+        return join([TITLE, Markup(self._page.value)])
 
 
 def form(messages: Any, tools: Any = None, system: Any = None) -> Form:
     """Draw OpenAI, Anthropic or pydantic-ai messages, and mark whatever is broken in them."""
     if tools is None:
         tools = getattr(messages, "tools", None)  # a Transcript remembers its own
-    return Form(Sheet(messages, tools, system))
+    return Form(FormDrawing(messages, tools, system))

@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 import ipywidgets
+from markupsafe import Markup
 
 from course.model.prompt import END_OF_TURN, render
 from course.model.reading import read
 from course.widgets.arguments import read_tools
-from course.widgets.dial import Odds, Pick, dial, percent, visible
-from course.widgets.markup import Html, heading, join, notice, tag
+from course.widgets.markup import heading, join, notice, tag
 from course.widgets.panel import Panel, column, row, text_box
+from course.widgets.wheel.drawing import Odds, Pick, draw_wheel, percent, visible
 
 TITLE = heading("The wheel", "The classroom model's real odds for its next token")
 NEAR_CERTAIN = 0.9
@@ -20,7 +21,7 @@ LONGEST_SKIP = 60
 
 class Wheel(Panel):
     def __init__(self, question: str, tools: list[Any] | None) -> None:
-        super().__init__("wheel")
+        super().__init__("wheel/wheel")
         self._tools = read_tools(tools, at_least_one=False)
         self.picks: list[Pick] = []
         self.odds: Odds = []
@@ -96,20 +97,24 @@ class Wheel(Panel):
     def _draw(self, spun: bool) -> None:
         self._stage.value = self._picture(spun)
 
-    def _picture(self, spun: bool) -> Html:
+    def _picture(self, spun: bool) -> Markup:
         tokens = [_chip(pick) for pick in self.picks]
         caret = tag("span.caret") if self.odds else None
         reply = tag(".card.reply", tag(".label", "The model's reply so far"), tokens, caret)
-        now = dial(self.odds) if self.odds else notice("good", "The model has ended its reply.")
+        now = (
+            draw_wheel(self.odds) if self.odds else notice("good", "The model has ended its reply.")
+        )
         # The old wheel spins on top of the new one, then fades. The kernel waits for nothing.
-        spin = tag(".spin", dial(self.picks[-1].odds, self.picks[-1].choice)) if spun else None
+        spin = (
+            tag(".spin", draw_wheel(self.picks[-1].odds, self.picks[-1].choice)) if spun else None
+        )
         return tag(".stack.spun" if spun else ".stack", reply, tag(".stage", now, spin))
 
-    def still(self) -> Html:
+    def still(self) -> Markup:
         return join([TITLE, tag(".card.user", self._asked), self._picture(spun=False)])
 
 
-def _chip(pick: Pick) -> Html:
+def _chip(pick: Pick) -> Markup:
     chosen = pick.probability < NEAR_CERTAIN
     odds = tag("small", f" {percent(pick.probability)}") if chosen else None
     selector = "code.token.chosen" if chosen else "code.token"

@@ -53,7 +53,7 @@ class Moment:
     step: Step
 
 
-class Story:
+class FormParts:
     def __init__(self, conversation: Conversation) -> None:
         self.tools = conversation.tools
         self.parts, homes = _cut(conversation)

@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 import ipywidgets
+from markupsafe import Markup
 
 from course.errors import CourseError
 from course.model.prompt import CONTEXT_TOKENS, tool_tokens
 from course.widgets.arguments import read_tools
-from course.widgets.markup import Html, bar, counted, heading, join, notice, tag
+from course.widgets.markup import bar, counted, heading, join, notice, tag
 from course.widgets.panel import Panel, column, harmless, row
 
 TITLE = heading("Token budget", "What the tools cost before anyone has typed")
@@ -29,7 +30,7 @@ class TokenBudget(Panel):
         offered = read_tools(tools)
         if context < 1:
             raise CourseError(f"context must be at least 1 token, not {context}.")
-        super().__init__("charts")
+        super().__init__("token_budget")
         self._context = context
         # Each layout and style is a widget of its own, so the boxes share one of each.
         first = ipywidgets.Checkbox()
@@ -70,7 +71,7 @@ class TokenBudget(Panel):
         switch.tooltip = "Tick or untick all of these"
         return column(switch, row(boxes, costs, kind="costs"), kind="service")
 
-    def _cost(self, item: Item) -> Html:
+    def _cost(self, item: Item) -> Markup:
         dearest = max(other.tokens for other in self.items)
         track = tag(".track", bar("", 0, item.tokens / dearest))
         return tag(".cost", track, tag("span.number", str(item.tokens)))
@@ -103,7 +104,7 @@ class TokenBudget(Panel):
         figure = tag("", tag("b.figure", counted(total, "token")), share)
         self._summary.value = tag(".stack.code", figure, tag(".track.context", bars), verdict)
 
-    def still(self) -> Html:
+    def still(self) -> Markup:
         services = (
             tag(
                 ".service",
@@ -115,7 +116,7 @@ class TokenBudget(Panel):
             )
             for name, items in self._groups.items()
         )
-        return join([TITLE, Html(self._summary.value), tag(".services", services)])
+        return join([TITLE, Markup(self._summary.value), tag(".services", services)])
 
 
 def _ticked_tokens(items: list[Item]) -> int:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import ipywidgets
+from markupsafe import Markup
 
 from course.errors import CourseError
 from course.model.conversation import Tool
@@ -13,7 +14,7 @@ from course.model.prompt import tool_tokens
 from course.model.reading import plain, read
 from course.model.rulebook import faults
 from course.widgets.arguments import blank_arguments, parse_object
-from course.widgets.markup import Html, counted, heading, join, notice, pretty, shorten, tag
+from course.widgets.markup import counted, heading, join, notice, pretty, shorten, tag
 from course.widgets.panel import Panel, column, row, text_box
 
 TITLE = heading("Schema lab", "Edit either side, and see what the schema lets through")
@@ -21,7 +22,7 @@ TITLE = heading("Schema lab", "Edit either side, and see what the schema lets th
 
 class SchemaLab(Panel):
     def __init__(self, tool: Any, examples: Iterable[dict[str, Any]]) -> None:
-        super().__init__("charts")
+        super().__init__("schema_lab")
         self._examples = [plain(example) for example in examples]
         self._first_cost: int | None = None
         tools = read([], [tool]).tools
@@ -55,17 +56,17 @@ class SchemaLab(Panel):
             text = json.dumps(example, ensure_ascii=False)
             verdict.value = _verdict(tool, text, tag("pre", shorten(text, 120)))
 
-    def _price(self, tokens: int) -> Html:
+    def _price(self, tokens: int) -> Markup:
         self._first_cost = self._first_cost or tokens
         change = tokens - self._first_cost
         since = f" ({change:+} since you began)" if change else ""
         cost = tag("b", counted(tokens, "token"))
         return notice("good", "A valid definition. It costs ", cost, f" in every request{since}.")
 
-    def still(self) -> Html:
-        def side(box: Any, *verdicts: Any) -> Html:
+    def still(self) -> Markup:
+        def side(box: Any, *verdicts: Any) -> Markup:
             text = tag(".card.plain", tag(".label", box.description), tag("pre", box.value))
-            return tag(".stack", text, (Html(verdict.value) for verdict in verdicts))
+            return tag(".stack", text, (Markup(verdict.value) for verdict in verdicts))
 
         right = side(self.arguments, self._verdict, *self._example_verdicts)
         return join([TITLE, tag(".columns", side(self.definition, self._cost), right)])
@@ -85,7 +86,7 @@ def _sound_tool(definition: dict[str, Any]) -> Tool:
     return tool
 
 
-def _verdict(tool: Tool | None, text: str, quote: Html | None = None) -> Html:
+def _verdict(tool: Tool | None, text: str, quote: Markup | None = None) -> Markup:
     if tool is None:
         return notice("plain", quote, "No verdict until the definition is valid.")
     try:
