@@ -17,7 +17,7 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
 
 
 def test_without_instructor_commands_the_student_has_two(monkeypatch, capsys):
-    monkeypatch.setattr(cli, "entry_points", lambda group: [])
+    monkeypatch.setattr(cli, "entry_points", lambda **wanted: [])
     with pytest.raises(SystemExit):
         cli.main(["grade"])
     assert "start, status)" in capsys.readouterr().err.replace("'", "")
