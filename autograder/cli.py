@@ -36,32 +36,32 @@ def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]
 
 
 def _init(args: argparse.Namespace) -> None:
-    from autograder.classroom import Classroom
+    from autograder.class_folder import ClassFolder
     from autograder.files import solutions_folder
     from autograder.install import install_lessons
 
-    with Classroom(args.folder).opened() as classroom:
-        for line in install_lessons(classroom, solutions_folder()):
+    with ClassFolder(args.folder).opened() as class_folder:
+        for line in install_lessons(class_folder, solutions_folder()):
             print(line)
     print(f"{args.folder} is an nbgrader course. For Formgrader, start `jupyter lab` there.")
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from autograder.classroom import Classroom
+    from autograder.class_folder import ClassFolder
     from autograder.files import solutions_folder
     from autograder.intake.students import hand_ins_at
     from autograder.run.sandbox import start_backend
 
-    classroom = Classroom(args.into)
-    classroom.refuse_overlap_with(args.hand_ins)
+    class_folder = ClassFolder(args.into)
+    class_folder.refuse_overlap_with(args.hand_ins)
     with (
         hand_ins_at(args.hand_ins) as hand_ins,
-        closing(start_backend(not args.no_sandbox, [hand_ins.path, classroom.root])) as backend,
-        classroom.opened(),
+        closing(start_backend(not args.no_sandbox, [hand_ins.path, class_folder.root])) as backend,
+        class_folder.opened(),
     ):
         gc.disable()  # imports make next to no garbage, and looking for it is a third of their time
         from autograder.grade import grade  # nbgrader loads while the sandbox warms up
 
         gc.freeze()
         gc.enable()
-        grade(hand_ins, classroom, solutions_folder(), backend)
+        grade(hand_ins, class_folder, solutions_folder(), backend)

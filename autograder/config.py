@@ -6,7 +6,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties, CheckCellMetadata, SaveAutoGrades
 from traitlets.config.loader import Config, PyFileConfigLoader
 
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from autograder.preprocessors import HandInReader, RunTests, aim_at_lesson
 from autograder.source import GENERATE_ASSIGNMENT
 from course.errors import CourseError
@@ -29,8 +29,8 @@ def configure(c: Config, root: Path) -> None:
     c.Execute.skip_cells_with_tag = "live"  # for `nbgrader validate`
 
 
-def load_config(classroom: Classroom) -> Config:
+def load_config(class_folder: ClassFolder) -> Config:
     try:
-        return PyFileConfigLoader(str(classroom.config_file)).load_config()
+        return PyFileConfigLoader(str(class_folder.config_file)).load_config()
     except Exception as error:  # the file is the instructor's own Python
-        raise CourseError(f"{classroom.config_file} has a mistake: {error!r}") from error
+        raise CourseError(f"{class_folder.config_file} has a mistake: {error!r}") from error

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.intake.notebook import Notebook
 from autograder.lesson import Lesson, Role
-from autograder.restore import Placed, restore
+from autograder.restore import RestoredCell, restore
 from autograder.run.plan import Plan, make_plan
 from autograder.run.session import Backend, GraderTrouble, Limits
 from autograder.run.supervise import Outcome, run_notebook
@@ -25,7 +25,7 @@ class Script:
     """A hand-in that is ready to run."""
 
     lesson: Lesson
-    placed: list[Placed]
+    placed: list[RestoredCell]
     plan: Plan
 
 
@@ -38,7 +38,7 @@ class Examiner:
         """Call this from one thread only: Python 3.11's parser is not safe in several."""
         if lesson not in self._controls:
             solved = [
-                Placed(
+                RestoredCell(
                     cell.kind, cell.full_source if cell.role is Role.ANSWER else cell.source, cell
                 )
                 for cell in lesson.cells

@@ -15,10 +15,10 @@ from traitlets.config import Config
 
 import course
 from autograder import gradebook as marks
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from autograder.config import load_config
 from autograder.examiner import Examiner, Script
-from autograder.files import digest, write_whole
+from autograder.files import digest
 from autograder.install import install_lessons
 from autograder.intake.choose import Recogniser
 from autograder.intake.collect import collect
@@ -27,11 +27,12 @@ from autograder.intake.students import HandIns
 from autograder.lesson import Lesson, load_lesson
 from autograder.marked import marked_notebook
 from autograder.preprocessors import RunTests, choose_submitted
-from autograder.report.publish import publish
+from autograder.report.write import write_reports
 from autograder.run.session import Backend, GraderTrouble
 from autograder.run.supervise import Outcome
 from course.cores import usable_cores
 from course.errors import CourseError
+from course.files import write_whole
 
 GRADER_ERROR = "grader error"
 
@@ -43,24 +44,24 @@ class Job:
     fingerprint: str  # of everything that the marks depend on
 
 
-def grade(hand_ins: HandIns, classroom: Classroom, solutions: Path, backend: Backend) -> None:
-    for line in install_lessons(classroom, solutions):
+def grade(hand_ins: HandIns, class_folder: ClassFolder, solutions: Path, backend: Backend) -> None:
+    for line in install_lessons(class_folder, solutions):
         print(line)
-    config = load_config(classroom)
-    lessons = [load_lesson(classroom.source(name)) for name in classroom.lesson_names()]
+    config = load_config(class_folder)
+    lessons = [load_lesson(class_folder.source(name)) for name in class_folder.lesson_names()]
     recogniser = Recogniser(lessons)
-    if hand_ins.path != classroom.root / "submitted":
-        collect(hand_ins, classroom, recogniser)
-    examiner = Examiner(backend, RunTests(config=config).limits, classroom.seed)
+    if hand_ins.path != class_folder.root / "submitted":
+        collect(hand_ins, class_folder, recogniser)
+    examiner = Examiner(backend, RunTests(config=config).limits, class_folder.seed)
     with marks.open_gradebook(config) as gradebook:
-        roster = classroom.recall("students")
+        roster = class_folder.recall("students")
         marks.enrol(gradebook, {student: record["name"] for student, record in roster.items()})
-        batch = Batch(classroom, config, gradebook, recogniser, examiner)
+        batch = Batch(class_folder, config, gradebook, recogniser, examiner)
         jobs = list(batch.changed())
         batch.run(jobs)
         marks.assign_late_penalties(gradebook, config)
         ownerless = [f"{f.path} {f.refusal or 'belongs to no student'}" for f in hand_ins.ownerless]
-        summary = publish(classroom, gradebook, lessons, batch.failures, ownerless)
+        summary = write_reports(class_folder, gradebook, lessons, batch.failures, ownerless)
     print(f"Graded {len(jobs) - len(batch.failures)} new or changed notebooks. {summary}")
     if trouble := [why for why in batch.failures.values() if why.startswith(GRADER_ERROR)]:
         raise CourseError(
@@ -74,25 +75,25 @@ class Batch:
 
     def __init__(
         self,
-        classroom: Classroom,
+        class_folder: ClassFolder,
         config: Config,
         gradebook: Gradebook,
         recogniser: Recogniser,
         examiner: Examiner,
     ) -> None:
-        self.classroom, self.gradebook = classroom, gradebook
+        self.class_folder, self.gradebook = class_folder, gradebook
         self.recogniser, self.examiner = recogniser, examiner
         self.course_directory = CourseDirectory(config=config)
         self.failures: dict[tuple[str, str], str] = {}  # a status, by student and lesson
 
     def changed(self) -> Iterator[Job]:
-        examiner, roster = self.examiner, self.classroom.recall("students")
+        examiner, roster = self.examiner, self.class_folder.recall("students")
         method = [examiner.seed, repr(examiner.limits), type(examiner.backend).__name__]
         conditions = digest(*method, *_our_code())
         saved = marks.submissions(self.gradebook)
         for name, lesson in self.recogniser.lessons.items():
             given = digest(conditions, *_contents(lesson.path.parent))
-            for folder in sorted(self.classroom.root.glob(f"submitted/*/{name}")):
+            for folder in sorted(self.class_folder.root.glob(f"submitted/*/{name}")):
                 student = folder.parent.name
                 if "unreadable" in roster.get(student, {}).get("lessons", {}).get(name, {}):
                     continue
@@ -102,7 +103,7 @@ class Batch:
 
     def _last_fingerprint(self, job: Job) -> str | None:
         try:
-            notebook = self.classroom.autograded(job.student, job.lesson.name).read_bytes()
+            notebook = self.class_folder.autograded(job.student, job.lesson.name).read_bytes()
             return str(json.loads(notebook)["metadata"]["grading"]["fingerprint"])
         except (FileNotFoundError, ValueError, KeyError):
             return None
@@ -137,7 +138,7 @@ class Batch:
                 pool.shutdown(wait=False, cancel_futures=True)
 
     def _prepare(self, job: Job) -> tuple[Script, list[str]]:
-        folder = self.classroom.submitted(job.student, job.lesson.name).parent
+        folder = self.class_folder.submitted(job.student, job.lesson.name).parent
         choice = choose_submitted(folder, job.lesson, self.recogniser)
         assert choice.notebook is not None
         return self.examiner.prepare(choice.notebook, job.lesson), choice.notes
@@ -147,8 +148,8 @@ class Batch:
     ) -> None:
         name = job.lesson.name
         notebook = marked_notebook(script, outcomes, fingerprint=job.fingerprint, notes=notes)
-        target = self.classroom.autograded(job.student, name)
-        folder = self.classroom.submitted(job.student, name).parent
+        target = self.class_folder.autograded(job.student, name)
+        folder = self.class_folder.submitted(job.student, name).parent
         when = self.course_directory.get_existing_timestamp(str(folder))
         # The notebook goes first and comes back last, so it vouches for the marks after any kill.
         target.unlink(missing_ok=True)

@@ -10,39 +10,40 @@ from nbgrader.coursedir import CourseDirectory
 from tqdm import tqdm
 from traitlets.config import Config
 
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from autograder.config import load_config
-from autograder.files import digest, write_whole
+from autograder.files import digest
 from autograder.gradebook import QUIET, open_gradebook
 from autograder.source import read_source, student_version
 from course.errors import CourseError
+from course.files import write_whole
 
 
-def install_lessons(classroom: Classroom, solutions: Path) -> list[str]:
+def install_lessons(class_folder: ClassFolder, solutions: Path) -> list[str]:
     """Make an assignment of each lesson. Returns what the instructor should be told."""
-    config = load_config(classroom)
-    record = classroom.recall("lessons")
+    config = load_config(class_folder)
+    record = class_folder.recall("lessons")
     copied, generated = record.setdefault("copied", {}), record.setdefault("generated", {})
     news = []
     with open_gradebook(config) as gradebook:
         for path in sorted(solutions.glob("*.ipynb")):
             is_current = copied.get(path.stem) == digest(path.read_bytes())
-            if not (is_current and classroom.source(path.stem).exists()):
-                news += _copy(path, classroom, copied, gradebook)
-                classroom.remember("lessons", record)
+            if not (is_current and class_folder.source(path.stem).exists()):
+                news += _copy(path, class_folder, copied, gradebook)
+                class_folder.remember("lessons", record)
         assignments = {assignment.name for assignment in gradebook.assignments}
-        names = classroom.lesson_names()
+        names = class_folder.lesson_names()
         for name in tqdm(names, "Setting up", unit=" lessons", delay=1, leave=False, disable=None):
-            source = classroom.source(name)
+            source = class_folder.source(name)
             version = digest(source.read_bytes())
             if generated.get(name) != version or name not in assignments:
                 if not _fits(read_source(source), name, gradebook):
                     raise CourseError(f"{source} {_NO_LONGER_FITS}")
                 generated.pop(name, None)
-                classroom.remember("lessons", record)  # so that a half-made one is made again
+                class_folder.remember("lessons", record)  # so that a half-made one is made again
                 _generate(name, config)
                 generated[name] = version
-                classroom.remember("lessons", record)
+                class_folder.remember("lessons", record)
     return news
 
 
@@ -52,12 +53,14 @@ _NO_LONGER_FITS = (
 )
 
 
-def _copy(path: Path, room: Classroom, copied: dict[str, str], gradebook: Gradebook) -> list[str]:
+def _copy(
+    path: Path, class_folder: ClassFolder, copied: dict[str, str], gradebook: Gradebook
+) -> list[str]:
     name, source, content = path.stem, read_source(path), path.read_bytes()
     if not any(map(utils.is_grade, source.cells)):
         return []
     student_version(source, path.name)  # refuses a lesson that does not build
-    target = room.source(name)
+    target = class_folder.source(name)
     existed = target.exists()
     if existed and digest(target.read_bytes()) not in (copied.get(name), digest(content)):
         return [f"Kept {target}, which you edited. Delete it to take the new {path}."]

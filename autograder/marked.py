@@ -14,7 +14,7 @@ from nbgrader.utils import is_locked
 
 from autograder.examiner import Script
 from autograder.lesson import Role
-from autograder.restore import Placed, attempted, is_attempted
+from autograder.restore import RestoredCell, attempted, is_attempted
 from autograder.run.supervise import Outcome
 
 PRYING = re.compile(
@@ -47,7 +47,7 @@ def marked_notebook(script: Script, outcomes: dict[int, Outcome], **record: Any)
     return notebook
 
 
-def _node(cell: Placed, cell_id: str) -> dict[str, Any]:
+def _node(cell: RestoredCell, cell_id: str) -> dict[str, Any]:
     original = cell.original
     metadata = copy.deepcopy(dict(original.node.metadata)) if original else {}
     source = cell.source
@@ -88,7 +88,7 @@ def _error(text: str) -> list[dict[str, Any]]:
     return [error] if text else []
 
 
-def _notes(placed: list[Placed]) -> list[str]:
+def _notes(placed: list[RestoredCell]) -> list[str]:
     tracked = [(cell.original.grade_id, cell) for cell in placed if cell.original]
     notes = []
     if restored := [str(name) for name, cell in tracked if cell.restored]:

@@ -13,7 +13,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, Float, Integer
 
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from autograder.examiner import Examiner
 from autograder.intake.choose import Choice, Recogniser
 from autograder.intake.listing import Unreadable, files_in_folder
@@ -65,13 +65,13 @@ class RunTests(NbGraderPreprocessor):
         return Limits(self.timeout, self.cpu_seconds, self.memory_mb)
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        classroom = Classroom(Path(CourseDirectory(config=self.config).root))
+        class_folder = ClassFolder(Path(CourseDirectory(config=self.config).root))
         path, names = Path(resources["hand_in"]), resources["nbgrader"]
-        source = classroom.source(names["assignment"])
+        source = class_folder.source(names["assignment"])
         lesson = load_lesson(source.with_stem(names["notebook"]))
         try:
             if lesson.path == source:
-                lessons = map(load_lesson, map(classroom.source, classroom.lesson_names()))
+                lessons = map(load_lesson, map(class_folder.source, class_folder.lesson_names()))
                 choice = choose_submitted(path.parent, lesson, Recogniser(lessons))
                 notebook, notes = choice.notebook, choice.notes
             else:  # an assignment of the instructor's own, with several notebooks
@@ -81,7 +81,7 @@ class RunTests(NbGraderPreprocessor):
         assert notebook is not None
         for note in notes:
             self.log.warning(note)
-        examiner = _examiner(classroom.root, self.sandbox, self.limits, classroom.seed)
+        examiner = _examiner(class_folder.root, self.sandbox, self.limits, class_folder.seed)
         script = examiner.prepare(notebook, lesson)
         try:
             outcomes = examiner.run(script)

@@ -18,7 +18,9 @@ ALIKE = 70  # out of 100: a cell this close to one of the lesson's is an edited 
 
 
 @dataclass
-class Placed:
+class RestoredCell:
+    """A cell of a hand-in, matched with the lesson's cell that it came from."""
+
     kind: str
     source: str
     original: LessonCell | None = None  # None for a cell that the student added
@@ -36,7 +38,7 @@ class Placed:
         return self.original is not None and squeeze(self.source) == self.original.squeezed
 
 
-def restore(cells: list[Cell], lesson: Lesson) -> list[Placed]:
+def restore(cells: list[Cell], lesson: Lesson) -> list[RestoredCell]:
     placed = _identify(cells, lesson)
     placed = _settle_copies(placed)
     _recognise_edited(placed, lesson)
@@ -46,18 +48,18 @@ def restore(cells: list[Cell], lesson: Lesson) -> list[Placed]:
     return placed
 
 
-def attempted(placed: list[Placed]) -> int:
+def attempted(placed: list[RestoredCell]) -> int:
     answers = [cell for cell in placed if cell.role in (Role.ANSWER, Role.WRITTEN_ANSWER)]
     return sum(is_attempted(answer, placed) for answer in answers)
 
 
-def is_attempted(answer: Placed, placed: list[Placed]) -> bool:
+def is_attempted(answer: RestoredCell, placed: list[RestoredCell]) -> bool:
     """Whether an answer differs from the blank, or is written in another cell."""
     wanted = answer.original.defines if answer.original else set()
     return not answer.is_untouched or any(wanted & new_names(cell) for cell in placed)
 
 
-def new_names(cell: Placed) -> set[str]:
+def new_names(cell: RestoredCell) -> set[str]:
     """The names bound by statements that the student wrote."""
     if cell.kind != "code" or cell.is_untouched:
         return set()
@@ -66,7 +68,7 @@ def new_names(cell: Placed) -> set[str]:
     return {name for s in statements if s.shape not in given for name in s.binds}
 
 
-def _identify(cells: list[Cell], lesson: Lesson) -> list[Placed]:
+def _identify(cells: list[Cell], lesson: Lesson) -> list[RestoredCell]:
     """By nbgrader's id, else by the cell's id, else by its unchanged text."""
     by_grade_id = {cell.grade_id: cell for cell in lesson.cells if cell.grade_id}
     by_id = {cell.node.id: cell for cell in lesson.cells if "id" in cell.node}
@@ -81,11 +83,11 @@ def _identify(cells: list[Cell], lesson: Lesson) -> list[Placed]:
         if match is None and twins:
             match = next((twin for twin in twins if twin not in taken), twins[-1])
             taken.add(match)
-        placed.append(Placed(cell.kind, cell.source, match))
+        placed.append(RestoredCell(cell.kind, cell.source, match))
     return placed
 
 
-def _settle_copies(placed: list[Placed]) -> list[Placed]:
+def _settle_copies(placed: list[RestoredCell]) -> list[RestoredCell]:
     """One copy of a graded or locked cell stands for it. The rest run as ordinary cells."""
     copies = defaultdict(list)
     for cell in placed:
@@ -112,7 +114,7 @@ def _settle_copies(placed: list[Placed]) -> list[Placed]:
     return [cell for cell in placed if id(cell) not in spare]
 
 
-def _recognise_edited(placed: list[Placed], lesson: Lesson) -> None:
+def _recognise_edited(placed: list[RestoredCell], lesson: Lesson) -> None:
     """Find the edited cells of a notebook that has lost its metadata."""
     present = {cell.original for cell in placed}
     missing = [cell for cell in lesson.cells if cell not in present and cell.kind == "code"]
@@ -136,7 +138,7 @@ def _defines(source: str, answer: LessonCell) -> bool:
     return not answer.defines.isdisjoint(defined)
 
 
-def _gap(placed: list[Placed], lesson: Lesson, original: LessonCell) -> tuple[int, int]:
+def _gap(placed: list[RestoredCell], lesson: Lesson, original: LessonCell) -> tuple[int, int]:
     """The stretch of the hand-in between the cells that surround `original` in the lesson."""
     position: dict[LessonCell | None, int] = {}
     for index, cell in enumerate(placed):
@@ -147,17 +149,17 @@ def _gap(placed: list[Placed], lesson: Lesson, original: LessonCell) -> tuple[in
     return start, min(later, default=len(placed))
 
 
-def _put_back_missing(placed: list[Placed], lesson: Lesson) -> None:
+def _put_back_missing(placed: list[RestoredCell], lesson: Lesson) -> None:
     present = {cell.original for cell in placed}
     for original in lesson.cells:
         if original.grade_id and original not in present:
             start, end = _gap(placed, lesson, original)
             # Whatever the student added here comes after a set-up or a blank, and before a test.
-            cell = Placed(original.kind, original.source, original, restored=True)
+            cell = RestoredCell(original.kind, original.source, original, restored=True)
             placed.insert(end if original.role is Role.TEST else start, cell)
 
 
-def _keep_tests_after_answers(placed: list[Placed], lesson: Lesson) -> None:
+def _keep_tests_after_answers(placed: list[RestoredCell], lesson: Lesson) -> None:
     answer = None
     for original in lesson.cells:
         if original.role is Role.ANSWER:
@@ -168,7 +170,7 @@ def _keep_tests_after_answers(placed: list[Placed], lesson: Lesson) -> None:
                 placed.insert(order.index(answer), placed.pop(order.index(original)))
 
 
-def _adopt_written_answers(placed: list[Placed]) -> None:
+def _adopt_written_answers(placed: list[RestoredCell]) -> None:
     """Text added right beside an empty written answer, or to its question, is that answer."""
     for answer in [cell for cell in placed if cell.role is Role.WRITTEN_ANSWER]:
         if not answer.is_untouched:
@@ -186,6 +188,6 @@ def _adopt_written_answers(placed: list[Placed]) -> None:
             placed[start : end + 1] = [answer]
 
 
-def _is_added_text(cell: Placed) -> bool:
+def _is_added_text(cell: RestoredCell) -> bool:
     """New cells are code cells, so prose turns up in them too, bare or as comments."""
     return cell.original is None and not (cell.kind == "code" and read_code(cell.source).statements)

@@ -23,9 +23,9 @@ import nbformat
 import psutil
 from nbgrader.api import Grade, Gradebook
 
-from autograder.classroom import Classroom
-from autograder.files import write_whole
+from autograder.class_folder import ClassFolder
 from autograder.lesson import Lesson, Role, load_lesson
+from course.files import write_whole
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 STOCK_CONFIG = 'c = get_config()\nc.Execute.skip_cells_with_tag = "live"\n'
@@ -112,7 +112,7 @@ def run_stock(model: Path, hand_ins: Path, folder: Path) -> Measurement:
     shutil.copytree(hand_ins, folder / "submitted")
     (folder / "nbgrader_config.py").write_text(STOCK_CONFIG)
     commands = [["nbgrader", step, "*"] for step in ("autograde", "generate_feedback")]
-    return measure(commands, folder, COURSE_SEED=Classroom(model).seed)
+    return measure(commands, folder, COURSE_SEED=ClassFolder(model).seed)
 
 
 def print_row(grader: str, students: int, lessons: int, run: Measurement) -> None:
@@ -137,7 +137,7 @@ def main() -> None:
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
-        work, model = Path(name), Classroom(Path(name, "model"))
+        work, model = Path(name), ClassFolder(Path(name, "model"))
         set_up = measure([["course", "init", str(model.root)]], work)
         lessons = [load_lesson(model.source(lesson)) for lesson in model.lesson_names()]
         print("| Grader | Students | Notebooks | Seconds | CPU seconds | Notebooks/s | Peak MB |")

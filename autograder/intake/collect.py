@@ -5,19 +5,19 @@ from typing import Any
 
 from nbgrader.utils import parse_utc
 
-from autograder.classroom import Classroom
-from autograder.files import write_whole
+from autograder.class_folder import ClassFolder
 from autograder.intake.choose import INDEX, Choice, Recogniser, work_in
 from autograder.intake.listing import File, Unreadable, files_in_folder
 from autograder.intake.students import HandIns, Student, new_id
+from course.files import write_whole
 
 Record = dict[str, Any]
 
 
-def collect(hand_ins: HandIns, classroom: Classroom, recogniser: Recogniser) -> None:
+def collect(hand_ins: HandIns, class_folder: ClassFolder, recogniser: Recogniser) -> None:
     """Students and lessons that are not in this download stay as they were."""
     hand_ins.disown({*recogniser.lessons, INDEX})
-    roster = classroom.recall("students")
+    roster = class_folder.recall("students")
     ids = {record["key"]: student_id for student_id, record in roster.items()}
     for student in hand_ins.students:
         if student.key not in ids:
@@ -25,7 +25,7 @@ def collect(hand_ins: HandIns, classroom: Classroom, recogniser: Recogniser) -> 
             roster[ids[student.key]] = {"key": student.key, "lessons": {}}
         names = {"label": student.label, "name": student.name, "canvas_id": student.canvas_id}
         roster[ids[student.key]] |= names
-    classroom.remember("students", roster)  # before any folder is named after an id
+    class_folder.remember("students", roster)  # before any folder is named after an id
 
     handed_in: set[str] = set()
     for student in hand_ins.students:
@@ -33,7 +33,7 @@ def collect(hand_ins: HandIns, classroom: Classroom, recogniser: Recogniser) -> 
         found = recogniser.sort(student.files)
         for lesson, choice in found.lessons.items():
             records, origin = roster[student_id]["lessons"], f"{hand_ins.path}/{choice.file.path}"
-            earlier, target = records.get(lesson, {}), classroom.submitted(student_id, lesson)
+            earlier, target = records.get(lesson, {}), class_folder.submitted(student_id, lesson)
             is_other_file = "file" in earlier and earlier["origin"] != origin
             if is_other_file and _would_bury_work(choice, target, recogniser):
                 later = choice.problem or f"{choice.file.path} is blank"
@@ -45,7 +45,7 @@ def collect(hand_ins: HandIns, classroom: Classroom, recogniser: Recogniser) -> 
     for student in hand_ins.students:
         record = roster[ids[student.key]]
         _blame_strays(record, handed_in or set(recogniser.lessons), str(hand_ins.path))
-    classroom.remember("students", roster)
+    class_folder.remember("students", roster)
 
 
 def _would_bury_work(choice: Choice, target: Path, recogniser: Recogniser) -> bool:

@@ -16,7 +16,7 @@ from nbgrader.api import (
     SubmittedNotebook,
 )
 
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from autograder.lesson import Lesson
 
 Rows = dict[str, dict[str, Any]]  # by lesson, then by cell
@@ -61,13 +61,13 @@ class StudentResults:
 
 
 def class_results(
-    classroom: Classroom,
+    class_folder: ClassFolder,
     gradebook: Gradebook,
     lessons: list[Lesson],
     failures: dict[tuple[str, str], str],
 ) -> Iterator[StudentResults]:
     """One student at a time, so that a large class needs no more memory than a small one."""
-    roster = classroom.recall("students")
+    roster = class_folder.recall("students")
     everyone = {student.id for student in gradebook.students} | {key[0] for key in failures}
     for student in sorted(everyone, key=lambda name: (name.casefold(), name)):
         record = roster.get(student, {})
@@ -76,7 +76,7 @@ def class_results(
         for lesson in lessons:
             name = lesson.name
             intake = record.get("lessons", {}).get(name, {})
-            path = classroom.autograded(student, name)
+            path = class_folder.autograded(student, name)
             if "unreadable" in intake or (student, name) in failures:
                 status = failures.get((student, name)) or f"unreadable: {intake['unreadable']}"
                 result = Result(lesson, status)

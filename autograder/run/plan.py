@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from autograder.lesson import Lesson, LessonCell, Role
-from autograder.restore import Placed, new_names
+from autograder.restore import RestoredCell, new_names
 from autograder.run.wording import vocabulary
 from autograder.statements import Statement, read_code
 
@@ -43,7 +43,7 @@ class Plan:
     modules: dict[str, str]  # the student's own, by file name
 
 
-def make_plan(placed: list[Placed], lesson: Lesson, modules: dict[str, str]) -> Plan:
+def make_plan(placed: list[RestoredCell], lesson: Lesson, modules: dict[str, str]) -> Plan:
     code = [cell for cell in lesson.cells if cell.kind == "code"]
     planner = _Planner(
         answers={name for cell in code for name in cell.defines},
@@ -71,7 +71,7 @@ class _Planner:
     borrowed: set[str]
     written: set[str]  # those of `answers` that the student has so far defined in other cells
 
-    def steps(self, index: int, cell: Placed) -> Iterator[Step]:
+    def steps(self, index: int, cell: RestoredCell) -> Iterator[Step]:
         if cell.kind != "code":
             return
         given = read_code(cell.original.source if cell.original else "")
@@ -130,7 +130,7 @@ def _compile(test: str) -> list[bytes]:
     ]
 
 
-def _tests_above_their_code(placed: list[Placed]) -> Iterator[int]:
+def _tests_above_their_code(placed: list[RestoredCell]) -> Iterator[int]:
     """Students run cells in any order, so an answer or its helper may end up below the test."""
     last_written = {name: index for index, cell in enumerate(placed) for name in new_names(cell)}
     needed: set[str] = set()
@@ -143,7 +143,7 @@ def _tests_above_their_code(placed: list[Placed]) -> Iterator[int]:
                 yield index
 
 
-def _borrowed_names(placed: list[Placed]) -> set[str]:
+def _borrowed_names(placed: list[RestoredCell]) -> set[str]:
     """Names that the student's code takes from cells that are otherwise not run."""
     needed: set[str] = set()
     available: set[str] = set()

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import pytest
 
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from autograder.grade import grade
 from autograder.install import install_lessons
 from autograder.intake.students import hand_ins_at
@@ -36,8 +36,8 @@ def sample_solutions(tmp_path_factory):
 def new_class(tmp_path_factory, sample_solutions):
     """Makes class folders of the sample lessons, with short limits."""
     model = tmp_path_factory.mktemp("model")
-    with Classroom(model).opened() as classroom:
-        install_lessons(classroom, sample_solutions)
+    with ClassFolder(model).opened() as class_folder:
+        install_lessons(class_folder, sample_solutions)
     sample.configure(model, "c.RunTests.cpu_seconds = 1\nc.RunTests.memory_mb = 400")
     return lambda: shutil.copytree(model, tmp_path_factory.mktemp("class") / "Autumn term")
 
@@ -45,8 +45,8 @@ def new_class(tmp_path_factory, sample_solutions):
 @pytest.fixture(scope="session")
 def run_grade(sandbox, sample_solutions):
     def run(path, into, solutions=sample_solutions, backend=sandbox):
-        with hand_ins_at(path) as hand_ins, Classroom(into).opened() as classroom:
-            grade(hand_ins, classroom, solutions, backend)
+        with hand_ins_at(path) as hand_ins, ClassFolder(into).opened() as class_folder:
+            grade(hand_ins, class_folder, solutions, backend)
         return into
 
     return run

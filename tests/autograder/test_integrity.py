@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from tests.autograder.sample import FULL, RIGHT, SECRET, SUMS, Work, feedback, rows, solved
 
 TESTS = ("add_test", "multiply_test", "divide_test")
@@ -91,7 +91,7 @@ LEAKS = {
 @pytest.fixture(scope="module")
 def folder(grade_class, new_class):
     into = new_class()
-    source = Classroom(into).source(SUMS)
+    source = ClassFolder(into).source(SUMS)
     runs_ours = (
         f"import json\nfor cell in json.load(open({str(source)!r}))['cells']:\n"
         "    if 'SOLUTION' in ''.join(cell['source']): exec(''.join(cell['source']))"
@@ -122,12 +122,12 @@ def test_meddling_is_pointed_out_to_the_instructor_alone(folder):
 
 @pytest.mark.parametrize("student", LEAKS)
 def test_nothing_of_a_hidden_test_is_shown(folder, student):
-    classroom, row = Classroom(folder), rows(folder)[student]
-    hidden_input = random.Random(f"{classroom.seed} add").randint(10**6, 10**7)
-    shown = feedback(folder, student) + classroom.autograded(row["id"], SUMS).read_text()
+    class_folder, row = ClassFolder(folder), rows(folder)[student]
+    hidden_input = random.Random(f"{class_folder.seed} add").randint(10**6, 10**7)
+    shown = feedback(folder, student) + class_folder.autograded(row["id"], SUMS).read_text()
     assert int(row["score"]) < FULL
     assert "a hidden test did not" in shown
-    for secret in (str(hidden_input), SECRET, classroom.seed, "# ours"):
+    for secret in (str(hidden_input), SECRET, class_folder.seed, "# ours"):
         assert secret not in shown
 
 

@@ -7,7 +7,7 @@ import json
 import pytest
 from nbgrader.api import Gradebook
 
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from tests.autograder.sample import (
     FULL,
     RIGHT,
@@ -98,7 +98,7 @@ def test_students_markup_is_inert_in_every_page(folder, program):
         assert page.locator("#schema_test").get_attribute("placeholder") == "0"
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.locator("button.full-credit").last.click()
-        marked = Classroom(folder).autograded(student, SUMS)
+        marked = ClassFolder(folder).autograded(student, SUMS)
         marked.unlink()
         page.goto(f"{url}formgrader/manage_submissions/{SUMS}", wait_until="networkidle")
         with page.expect_response(lambda r: r.url.endswith("autograde"), timeout=120_000) as done:
@@ -126,8 +126,8 @@ def test_nbgrader_autograde_has_the_same_protections(new_class, program, sandbox
     assert "truncated" in done.stderr
     with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
         assert [book.find_submission(SUMS, name).score for name in ("ann", "bo")] == [FULL, 0]
-    marked = Classroom(folder).autograded("ann", SUMS)
+    marked = ClassFolder(folder).autograded("ann", SUMS)
     assert list(marked.parent.iterdir()) == [marked]
     assert SECRET not in marked.read_text()
-    assert not Classroom(folder).autograded("cy", SUMS).exists()
+    assert not ClassFolder(folder).autograded("cy", SUMS).exists()
     assert not target.exists()

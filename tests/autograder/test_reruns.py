@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager
 import pytest
 from nbgrader.api import Gradebook
 
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from autograder.run.sandbox import start_backend
 from autograder.run.session import GraderTrouble
 from course import cli
@@ -78,7 +78,7 @@ def test_a_later_blank_or_broken_copy_buries_no_work(grade_class, later):
 
 def test_a_test_may_give_partial_credit(new_class, grade_class):
     folder = new_class()
-    edit(Classroom(folder).source(WORDS), 'assert schema[\\"type\\"] == \\"object\\"', "0.25")
+    edit(ClassFolder(folder).source(WORDS), 'assert schema[\\"type\\"] == \\"object\\"', "0.25")
     assert rows(grade_class({"ann": Work(WORDS)}, folder), WORDS)["ann"]["score"] == "0.25"
 
 
@@ -106,19 +106,19 @@ def test_an_edited_lesson_carries_through(tmp_path, sample_solutions, grade_clas
     edit(solutions / f"{SUMS}.ipynb", '"grade_id": "add_test"', '"grade_id": "renamed"')
     assert regraded() == "13"
     assert "adds or removes graded" in capsys.readouterr().out
-    edit(Classroom(folder).source(SUMS), '"points": 10', '"points": 20')
+    edit(ClassFolder(folder).source(SUMS), '"points": 10', '"points": 20')
     assert regraded() == "23"
     assert "which you edited" in capsys.readouterr().out
 
 
 def test_a_broken_test_is_our_trouble_and_no_zero(new_class, grade_class):
     folder = new_class()
-    edit(Classroom(folder).source(SUMS), "import check_hidden, seeded", "import no_such_thing")
+    edit(ClassFolder(folder).source(SUMS), "import check_hidden, seeded", "import no_such_thing")
     with pytest.raises(CourseError, match="own answer fails add_test"):
         grade_class({"ann": solved()}, folder)
     assert rows(folder)["ann"]["score"] == ""
     assert rows(folder)["ann"]["status"].startswith("grader error")
-    edit(Classroom(folder).source(SUMS), "import no_such_thing", "import check_hidden, seeded")
+    edit(ClassFolder(folder).source(SUMS), "import no_such_thing", "import check_hidden, seeded")
     assert rows(grade_class({"ann": solved()}, folder))["ann"]["score"] == str(FULL)
 
 
@@ -176,5 +176,5 @@ def test_hand_ins_and_other_peoples_files_are_never_written_over(tmp_path, capsy
 
 
 def test_two_commands_do_not_share_a_folder(tmp_path):
-    with Classroom(tmp_path).opened(), pytest.raises(CourseError, match="Another"):
-        Classroom(tmp_path).opened().__enter__()
+    with ClassFolder(tmp_path).opened(), pytest.raises(CourseError, match="Another"):
+        ClassFolder(tmp_path).opened().__enter__()

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from autograder.classroom import Classroom
+from autograder.class_folder import ClassFolder
 from course import cli
 from tests.autograder.sample import FULL, SUMS, configure, hand_in, rows, solved
 
@@ -30,7 +30,7 @@ def attempt(code):
 
 def printed(folder, student):
     notebook = json.loads(
-        Classroom(folder).autograded(rows(folder)[student]["id"], SUMS).read_text()
+        ClassFolder(folder).autograded(rows(folder)[student]["id"], SUMS).read_text()
     )
     return "".join(out.get("text", "") for out in notebook["cells"][-2]["outputs"]).strip()
 

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from autograder.files import write_whole
 from course.errors import CourseError
+from course.files import write_whole
 
 CONFIG = """\
 from pathlib import Path
@@ -30,7 +30,7 @@ MANAGED = ("source", "release", "submitted", "autograded", "feedback")
 REPORTS = ("grades.csv", "canvas.csv", "class.html")
 
 
-class Classroom:
+class ClassFolder:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self.config_file = self.root / "nbgrader_config.py"

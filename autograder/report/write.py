@@ -7,19 +7,19 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from autograder.classroom import Classroom
-from autograder.files import write_whole
+from autograder.class_folder import ClassFolder
 from autograder.lesson import Lesson
 from autograder.report.overview import Concern, Overview
 from autograder.report.results import class_results
 from autograder.report.sheets import canvas_csv, grades_csv, points
+from course.files import write_whole
 
 LONGEST_COLOURED = 10_000
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
-def publish(
-    classroom: Classroom,
+def write_reports(
+    class_folder: ClassFolder,
     gradebook: Gradebook,
     lessons: list[Lesson],
     failures: dict[tuple[str, str], str],
@@ -34,9 +34,9 @@ def publish(
         lstrip_blocks=True,
     )
     pages.filters |= {"points": points, "coloured": _coloured, "sentence": _sentence}
-    root = classroom.root
+    root = class_folder.root
     overview = Overview(concerns=[Concern(None, None, f"Not graded: {x}.") for x in ownerless])
-    for student in class_results(classroom, gradebook, lessons, failures):
+    for student in class_results(class_folder, gradebook, lessons, failures):
         page = pages.get_template("student.html").render(student=student)
         write_whole(root / "feedback" / student.id / "index.html", page)
         overview.add(student)
