@@ -17,7 +17,7 @@ import course
 from autograder import gradebook as marks
 from autograder.class_folder import ClassFolder
 from autograder.config import load_config
-from autograder.examiner import Examiner, Script
+from autograder.examiner import Examiner, PreparedNotebook
 from autograder.files import digest
 from autograder.install import install_lessons
 from autograder.intake.choose import Recogniser
@@ -29,7 +29,7 @@ from autograder.marked import marked_notebook
 from autograder.preprocessors import RunTests, choose_submitted
 from autograder.report.write import write_reports
 from autograder.run.session import Backend, GraderTrouble
-from autograder.run.supervise import Outcome
+from autograder.run.supervisor import Outcome
 from course.cores import usable_cores
 from course.errors import CourseError
 from course.files import write_whole
@@ -111,7 +111,7 @@ class Batch:
     def run(self, jobs: list[Job]) -> None:
         cores = usable_cores()
         sys.setswitchinterval(0.0005)  # a waiting fork should not have to sit out our turn
-        running: dict[Future[dict[int, Outcome]], tuple[Job, Script, list[str]]] = {}
+        running: dict[Future[dict[int, Outcome]], tuple[Job, PreparedNotebook, list[str]]] = {}
         pause = 0.1 if sys.stderr.isatty() else 10  # a log needs few lines
         pool = ThreadPoolExecutor(cores)
         with tqdm(
@@ -137,14 +137,14 @@ class Batch:
             finally:
                 pool.shutdown(wait=False, cancel_futures=True)
 
-    def _prepare(self, job: Job) -> tuple[Script, list[str]]:
+    def _prepare(self, job: Job) -> tuple[PreparedNotebook, list[str]]:
         folder = self.class_folder.submitted(job.student, job.lesson.name).parent
         choice = choose_submitted(folder, job.lesson, self.recogniser)
         assert choice.notebook is not None
         return self.examiner.prepare(choice.notebook, job.lesson), choice.notes
 
     def _save(
-        self, job: Job, script: Script, outcomes: dict[int, Outcome], notes: list[str]
+        self, job: Job, script: PreparedNotebook, outcomes: dict[int, Outcome], notes: list[str]
     ) -> None:
         name = job.lesson.name
         notebook = marked_notebook(script, outcomes, fingerprint=job.fingerprint, notes=notes)

@@ -12,10 +12,10 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import is_locked
 
-from autograder.examiner import Script
+from autograder.examiner import PreparedNotebook
 from autograder.lesson import Role
 from autograder.restore import RestoredCell, attempted, is_attempted
-from autograder.run.supervise import Outcome
+from autograder.run.supervisor import Outcome
 
 PRYING = re.compile(
     r"\b(_getframe|currentframe|f_back|f_locals|tb_frame|cr_frame|__globals__|get_objects"
@@ -25,8 +25,10 @@ PRYING = re.compile(
 NEW_PROCESSES = re.compile(r"\b(multiprocessing|subprocess|ProcessPoolExecutor)\b")
 
 
-def marked_notebook(script: Script, outcomes: dict[int, Outcome], **record: Any) -> NotebookNode:
-    placed, lesson = script.placed, script.lesson
+def marked_notebook(
+    prepared: PreparedNotebook, outcomes: dict[int, Outcome], **record: Any
+) -> NotebookNode:
+    placed, lesson = prepared.placed, prepared.lesson
     cells, tried = [], True
     for index, cell in enumerate(placed):
         node = _node(cell, f"cell-{index + 1}")
@@ -39,7 +41,7 @@ def marked_notebook(script: Script, outcomes: dict[int, Outcome], **record: Any)
         elif index in outcomes:
             node["outputs"] = _printed(outcomes[index]) + _error(outcomes[index].error)
         cells.append(node)
-    record |= {"attempted": attempted(placed), "alarms": _alarms(script, outcomes)}
+    record |= {"attempted": attempted(placed), "alarms": _alarms(prepared, outcomes)}
     record["notes"] = [*record.get("notes", []), *_notes(placed)]
     metadata = {**copy.deepcopy(lesson.metadata), "grading": record}
     document = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
@@ -98,9 +100,9 @@ def _notes(placed: list[RestoredCell]) -> list[str]:
     return notes
 
 
-def _alarms(script: Script, outcomes: dict[int, Outcome]) -> list[str]:
+def _alarms(prepared: PreparedNotebook, outcomes: dict[int, Outcome]) -> list[str]:
     """Reasons for the instructor to look, which change no marks."""
-    placed, alarms = script.placed, []
+    placed, alarms = prepared.placed, []
     for index, outcome in sorted(outcomes.items()):
         if outcome.alarm:
             original = placed[index].original
@@ -108,7 +110,7 @@ def _alarms(script: Script, outcomes: dict[int, Outcome]) -> list[str]:
             alarms.append(f"In {where}, the code {outcome.alarm}.")
 
     def mentions(pattern: re.Pattern[str]) -> str:
-        words = set(pattern.findall("\n".join(script.plan.modules.values())))
+        words = set(pattern.findall("\n".join(prepared.plan.modules.values())))
         for cell in placed:
             if cell.kind == "code" and not cell.is_untouched:
                 given = pattern.findall(cell.original.source) if cell.original else []

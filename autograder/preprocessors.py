@@ -82,13 +82,13 @@ class RunTests(NbGraderPreprocessor):
         for note in notes:
             self.log.warning(note)
         examiner = _examiner(class_folder.root, self.sandbox, self.limits, class_folder.seed)
-        script = examiner.prepare(notebook, lesson)
+        prepared = examiner.prepare(notebook, lesson)
         try:
-            outcomes = examiner.run(script)
+            outcomes = examiner.run(prepared)
         except (GraderTrouble, OSError):
-            _examiner.cache_clear()  # the next hand-in gets a new warm process
+            _examiner.cache_clear()  # the next hand-in gets a new fork server
             raise
-        return marked_notebook(script, outcomes, notes=notes), resources
+        return marked_notebook(prepared, outcomes, notes=notes), resources
 
 
 @cache  # nbgrader makes its preprocessors anew for each notebook

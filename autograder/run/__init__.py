@@ -1,5 +1,5 @@
 """Running a student's notebook.
 
-In the grader:          plan -> supervise -> a session (sandbox.py, or kernel.py without one)
-Beside student code:    warm.py forks, confine.py shuts the doors, runner.py runs the cells
+In the grader:          plan -> supervisor -> a session (sandbox.py, or kernel.py without one)
+Beside student code:    fork_server.py forks, confine.py shuts the doors, runner.py runs the cells
 """

@@ -54,7 +54,7 @@ DEVICE_CONTROLS = "FIONBIO FIONREAD FIOCLEX FIONCLEX TCGETS"
 
 
 class Confinement:
-    """Prepared once in the warm process, and entered by each of its forks."""
+    """Prepared once in the fork server, and entered by each of its forks."""
 
     def __init__(self, secrets: Iterable[Path]) -> None:
         self._files = _file_rules([*secrets, *_installed_answers()])

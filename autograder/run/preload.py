@@ -106,7 +106,7 @@ def _mcp() -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[], force=True)  # MCPServer changed it
 
 
-_NOT_YET_WARM: dict[str, Callable[[], None]] = {
+_NOT_YET_LOADED: dict[str, Callable[[], None]] = {
     "course": load_course,
     "openai": _openai,
     "anthropic": _anthropic,
@@ -116,10 +116,10 @@ _NOT_YET_WARM: dict[str, Callable[[], None]] = {
 
 
 def preload(libraries: list[str]) -> bool:
-    """Warm these, besides what every lesson needs. True if there was anything to do."""
-    due = [name for name in _NOT_YET_WARM if name in ("course", "openai", *libraries)]
+    """Load these, besides what every lesson needs. True if there was anything to do."""
+    due = [name for name in _NOT_YET_LOADED if name in ("course", "openai", *libraries)]
     for name in due:
-        _NOT_YET_WARM.pop(name)()
+        _NOT_YET_LOADED.pop(name)()
     return bool(due)
 
 

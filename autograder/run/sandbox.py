@@ -1,4 +1,4 @@
-"""The grader's end of the sandbox: start the warm process, and watch each of its forks."""
+"""The grader's end of the sandbox: start the fork server, and watch each of its forks."""
 
 import json
 import marshal
@@ -33,7 +33,7 @@ from course.errors import CourseError
 
 LONGEST_REPLY = 1 << 20
 WATCH_EVERY = 0.05
-WARM_UP_TIMEOUT = 300
+START_TIMEOUT = 300
 
 
 class NoSandbox(CourseError):
@@ -60,9 +60,9 @@ class Sandbox:
         self.folder = Path(tempfile.mkdtemp(prefix="course-grading-"))
         self._lock = threading.Lock()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._control.settimeout(WARM_UP_TIMEOUT)
+        self._control.settimeout(START_TIMEOUT)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the sandbox)
-        program = "from autograder.run.warm import run; run()"
+        program = "from autograder.run.fork_server import run; run()"
         hidden = [path.resolve() for path in (*secrets, self.folder)]
         with theirs:
             self._process = subprocess.Popen(
@@ -87,7 +87,7 @@ class Sandbox:
             with theirs, self._lock:
                 socket.send_fds(self._control, [json.dumps(order).encode()], [theirs.fileno()])
                 pid = self._receive()["pid"]
-            ours.settimeout(WARM_UP_TIMEOUT)
+            ours.settimeout(START_TIMEOUT)
             if not ours.recv(1):  # sent from inside the sandbox, before any student code
                 raise GraderTrouble("the sandbox could not be entered")
             process = psutil.Process(pid)
@@ -103,7 +103,7 @@ class Sandbox:
                 return dict(json.loads(data))
         self._log.seek(0)
         last_words = self._log.read().decode(errors="replace").splitlines()[-1:]
-        raise GraderTrouble(": ".join(["the warm process stopped", *last_words]))
+        raise GraderTrouble(": ".join(["the fork server stopped", *last_words]))
 
     def close(self) -> None:
         with suppress(OSError):

@@ -18,7 +18,7 @@ from tests.autograder import sample
 
 @pytest.fixture(scope="session")
 def sandbox():
-    """One warm process for all the tests, started by a grader that has a key to lose."""
+    """One fork server for all the tests, started by a grader that has a key to lose."""
     if sys.platform != "linux":
         pytest.skip("the sandbox needs Linux")
     with patch.dict(os.environ, OPENAI_API_KEY="sk-the-graders-key"):

@@ -8,7 +8,7 @@ from autograder.lesson import Role, load_lesson
 from autograder.restore import restore
 from autograder.run.plan import make_plan
 from autograder.run.session import Limits
-from autograder.run.supervise import run_notebook
+from autograder.run.supervisor import run_notebook
 from tests.lessons.test_answers import ANSWERS
 
 LESSONS = sorted(solutions_folder().glob("*.ipynb"))[1:]

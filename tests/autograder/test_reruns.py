@@ -128,10 +128,10 @@ def test_a_sandbox_that_fails_gives_no_zero(tmp_path, new_class, grade_class):
 
         @contextmanager
         def start(self, *_):
-            raise GraderTrouble("the warm process stopped")
+            raise GraderTrouble("the fork server stopped")
 
     folder = new_class()
-    with pytest.raises(CourseError, match="warm process stopped"):
+    with pytest.raises(CourseError, match="fork server stopped"):
         grade_class({"ann": solved()}, folder, backend=Failing())
     assert rows(folder)["ann"]["score"] == ""
 

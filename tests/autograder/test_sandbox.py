@@ -66,7 +66,7 @@ PERMITTED = {
     "shutil.copytree('a', 'd'); os.rename('d/b/c', 'e'); shutil.rmtree('a')",
     "uses SQLite": "import sqlite3; sqlite3.connect('x.db').execute('create table t (x)')",
     "imports a library": "import decimal, zoneinfo, numpy",
-    "has no line to the warm process": "import stat\nkinds = []\nfor fd in range(999):\n"
+    "has no line to the fork server": "import stat\nkinds = []\nfor fd in range(999):\n"
     "    try: kinds.append(stat.S_ISSOCK(os.fstat(fd).st_mode))\n    except OSError: pass\n"
     "assert sum(kinds) == 3  # its own line, and asyncio's pair",
     "has no key": "assert 'sk-the' not in str(os.environ)",
@@ -149,7 +149,7 @@ def test_nothing_outside_was_touched(world, sandbox):
 
 
 def test_a_fork_inherits_no_answer_or_key(world, grade_class):
-    """By now the same warm process has served the lesson's own answers, and other students'."""
+    """By now the same fork server has served the lesson's own answers, and other students'."""
     search = (
         "import gc\nwanted = ['# ou' + 'rs', 'sk-the-' + 'graders', 'only_in_the_' + 'hidden']\n"
         "gc.unfreeze()\nheld = gc.get_referents(*gc.get_objects())\n"

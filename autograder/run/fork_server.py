@@ -1,4 +1,4 @@
-"""The warm process: it imports the libraries once, and forks for each run of a notebook.
+"""The fork server: it imports the libraries once, and forks for each run of a notebook.
 
 It starts from nothing, with an environment of its own, and is never sent a notebook, a test or
 the seed. So a fork inherits no secret. It ends, and its forks with it, when the grader does.
