@@ -13,7 +13,7 @@ from training.batches import batches
 from training.network import Network, save
 from training.packing import Tree
 
-STAGES = 4
+STAGES = 5
 PEAK_RATE, WARM_UP = 4e-4, 10
 AVERAGE_DECAY = 0.95  # what is saved is a running average, which is steadier than the last step
 SAVE_EVERY = 10
