@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
+from autograder.roster import Roster, Student
 from course.errors import CourseError
 from course.files import write_whole
 
@@ -92,6 +93,12 @@ class ClassFolder:
 
     def autograded(self, student: str, lesson: str) -> Path:
         return self.root / "autograded" / student / lesson / f"{lesson}.ipynb"
+
+    def roster(self) -> dict[str, Student]:
+        return Roster.model_validate(self.recall("students")).root
+
+    def save_roster(self, roster: dict[str, Student]) -> None:
+        self.remember("students", Roster(roster).model_dump(exclude_defaults=True))
 
     def recall(self, name: str) -> dict[str, Any]:
         path = self.records / f"{name}.json"

@@ -28,6 +28,7 @@ from autograder.lesson import Lesson, load_lesson
 from autograder.marked import marked_notebook
 from autograder.preprocessors import RunTests, choose_submitted
 from autograder.report.write import write_reports
+from autograder.roster import HandIn, Student
 from autograder.run.session import Backend, GraderTrouble
 from autograder.run.supervisor import Outcome
 from course.cores import usable_cores
@@ -54,8 +55,8 @@ def grade(hand_ins: HandIns, class_folder: ClassFolder, solutions: Path, backend
         collect(hand_ins, class_folder, recogniser)
     examiner = Examiner(backend, RunTests(config=config).limits, class_folder.seed)
     with marks.open_gradebook(config) as gradebook:
-        roster = class_folder.recall("students")
-        marks.enrol(gradebook, {student: record["name"] for student, record in roster.items()})
+        roster = class_folder.roster()
+        marks.enrol(gradebook, {student: record.name for student, record in roster.items()})
         batch = Batch(class_folder, config, gradebook, recogniser, examiner)
         jobs = list(batch.changed())
         batch.run(jobs)
@@ -87,7 +88,7 @@ class Batch:
         self.failures: dict[tuple[str, str], str] = {}  # a status, by student and lesson
 
     def changed(self) -> Iterator[Job]:
-        examiner, roster = self.examiner, self.class_folder.recall("students")
+        examiner, roster = self.examiner, self.class_folder.roster()
         method = [examiner.seed, repr(examiner.limits), type(examiner.backend).__name__]
         conditions = digest(*method, *_our_code())
         saved = marks.submissions(self.gradebook)
@@ -95,7 +96,7 @@ class Batch:
             given = digest(conditions, *_contents(lesson.path.parent))
             for folder in sorted(self.class_folder.root.glob(f"submitted/*/{name}")):
                 student = folder.parent.name
-                if "unreadable" in roster.get(student, {}).get("lessons", {}).get(name, {}):
+                if roster.get(student, Student()).lessons.get(name, HandIn()).unreadable:
                     continue
                 job = Job(student, lesson, digest(given, *_contents(folder)))
                 if (student, name) not in saved or self._last_fingerprint(job) != job.fingerprint:

@@ -1,51 +1,51 @@
 """Copy each student's chosen notebooks into the class folder, and record what was found."""
 
 from pathlib import Path
-from typing import Any
 
 from nbgrader.utils import parse_utc
 
 from autograder.class_folder import ClassFolder
 from autograder.intake.choose import INDEX, Choice, Recogniser, work_in
 from autograder.intake.listing import File, Unreadable, files_in_folder
-from autograder.intake.students import HandIns, Student, new_id
+from autograder.intake.students import HandIns, new_id
+from autograder.roster import HandIn, Sender, Student
 from course.files import write_whole
-
-Record = dict[str, Any]
 
 
 def collect(hand_ins: HandIns, class_folder: ClassFolder, recogniser: Recogniser) -> None:
     """Students and lessons that are not in this download stay as they were."""
     hand_ins.disown({*recogniser.lessons, INDEX})
-    roster = class_folder.recall("students")
-    ids = {record["key"]: student_id for student_id, record in roster.items()}
+    roster = class_folder.roster()
+    ids = {record.key: student_id for student_id, record in roster.items()}
     for student in hand_ins.students:
         if student.key not in ids:
             ids[student.key] = new_id(student.label, set(roster))
-            roster[ids[student.key]] = {"key": student.key, "lessons": {}}
-        names = {"label": student.label, "name": student.name, "canvas_id": student.canvas_id}
-        roster[ids[student.key]] |= names
-    class_folder.remember("students", roster)  # before any folder is named after an id
+        record = roster.setdefault(ids[student.key], Student(key=student.key))
+        record.label, record.name, record.canvas_id = student.label, student.name, student.canvas_id
+    class_folder.save_roster(roster)  # before any folder is named after an id
 
     handed_in: set[str] = set()
     for student in hand_ins.students:
         student_id = ids[student.key]
         found = recogniser.sort(student.files)
         for lesson, choice in found.lessons.items():
-            records, origin = roster[student_id]["lessons"], f"{hand_ins.path}/{choice.file.path}"
-            earlier, target = records.get(lesson, {}), class_folder.submitted(student_id, lesson)
-            is_other_file = "file" in earlier and earlier["origin"] != origin
+            records, origin = roster[student_id].lessons, f"{hand_ins.path}/{choice.file.path}"
+            earlier, target = (
+                records.get(lesson, HandIn()),
+                class_folder.submitted(student_id, lesson),
+            )
+            is_other_file = earlier.file and earlier.origin != origin
             if is_other_file and _would_bury_work(choice, target, recogniser):
                 later = choice.problem or f"{choice.file.path} is blank"
-                earlier["notes"] = [f"Kept the earlier {earlier['file']}, because {later}."]
+                earlier.notes = [f"Kept the earlier {earlier.file}, because {later}."]
             else:
-                records[lesson] = _take(choice, student, target) | {"origin": origin}
-        roster[student_id]["strays"] = [stray.problem for stray in found.strays]
+                records[lesson] = _take(choice, student, target, origin)
+        roster[student_id].strays = [stray.problem for stray in found.strays]
         handed_in |= found.lessons.keys()
     for student in hand_ins.students:
         record = roster[ids[student.key]]
         _blame_strays(record, handed_in or set(recogniser.lessons), str(hand_ins.path))
-    class_folder.remember("students", roster)
+    class_folder.save_roster(roster)
 
 
 def _would_bury_work(choice: Choice, target: Path, recogniser: Recogniser) -> bool:
@@ -57,9 +57,9 @@ def _would_bury_work(choice: Choice, target: Path, recogniser: Recogniser) -> bo
     return bool(earlier and work_in(earlier, lesson))
 
 
-def _take(choice: Choice, student: Student, target: Path) -> Record:
+def _take(choice: Choice, student: Sender, target: Path, origin: str) -> HandIn:
     if choice.notebook is None:
-        return {"unreadable": choice.problem}
+        return HandIn(unreadable=choice.problem, origin=origin)
     notes = list(choice.notes)
     if any(choice.file.path.startswith(path) for path in student.late):
         notes.append("Canvas marks this hand-in as late.")
@@ -72,10 +72,10 @@ def _take(choice: Choice, student: Student, target: Path) -> Record:
     for name, text in choice.notebook.modules.items():
         write_whole(target.with_name(name), text)
     write_whole(target, choice.file.read())
-    return {"file": choice.file.path, "notes": notes}
+    return HandIn(file=choice.file.path, notes=notes, origin=origin)
 
 
-def _nearest_timestamp(notebook: File, student: Student) -> File | None:
+def _nearest_timestamp(notebook: File, student: Sender) -> File | None:
     """nbgrader's record of when work came in. On a platform it could only be the student's own."""
     stamps = [
         file
@@ -87,12 +87,12 @@ def _nearest_timestamp(notebook: File, student: Student) -> File | None:
     return max(stamps, key=lambda file: len(file.parts), default=None)
 
 
-def _blame_strays(student: Record, expected: set[str], download: str) -> None:
+def _blame_strays(student: Student, expected: set[str], download: str) -> None:
     """A file that names no lesson may be any that the class handed in and this student did not."""
-    lessons = student["lessons"]
+    lessons = student.lessons
     for lesson, record in list(lessons.items()):
-        if record.get("guessed_from") == download:
+        if record.guessed_from == download:
             del lessons[lesson]
-    if student["strays"]:
+    if student.strays:
         for lesson in expected - lessons.keys():
-            lessons[lesson] = {"unreadable": student["strays"][0], "guessed_from": download}
+            lessons[lesson] = HandIn(unreadable=student.strays[0], guessed_from=download)

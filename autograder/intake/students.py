@@ -5,37 +5,21 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.intake.listing import WHAT_TO_GIVE, File, listed, printable
+from autograder.intake.listing import WHAT_TO_GIVE, File, listed
+from autograder.platforms import MOODLE, PLATFORMS
+from autograder.roster import Sender, tidy
 from course.errors import CourseError
 
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
-CANVAS = re.compile(
-    r"(?P<name>.*?)(?P<late>_(?i:late))?_(?P<id>\d+)_"
-    r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
-)
-CANVAS_ANONYMOUS = re.compile(
-    r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^_]+)_(?:(?P<upload>\d+)_)?(?P<file>.+)"
-)
 LESSON_NAME = re.compile(r"\d\d_[a-z]")
-
-
-@dataclass
-class Student:
-    key: str  # tells this student from all others, in this download and in later ones
-    label: str  # the same for people to read
-    name: str
-    canvas_id: str = ""
-    files: list[File] = field(default_factory=list)
-    late: set[str] = field(default_factory=set)  # the files that Canvas calls late
 
 
 @dataclass
 class HandIns:
     path: Path
-    students: list[Student]
+    students: list[Sender]
     ownerless: list[File]
 
     def disown(self, lessons: set[str]) -> None:
@@ -50,7 +34,7 @@ class HandIns:
 @contextmanager
 def hand_ins_at(path: Path) -> Iterator[HandIns]:
     with listed(path) as files:
-        students: dict[str, Student] = {}
+        students: dict[str, Sender] = {}
         ownerless = []
         inside = _without_wrapper(files, is_zip=path.is_file())
         lookalikes = _canvas_lookalikes(inside)
@@ -80,7 +64,7 @@ def _without_wrapper(files: list[File], is_zip: bool) -> list[File]:
     """Zipping or unzipping a class often puts one more folder around it."""
     usable = [file for file in files if not file.refusal]
     tops = {file.parts[0] for file in usable}
-    if len(tops) != 1 or MOODLE.match(min(tops)) or any(len(file.parts) < 2 for file in usable):
+    if len(tops) != 1 or MOODLE.sender(usable[0]) or any(len(file.parts) < 2 for file in usable):
         return files
     inside = [replace(file, parts=file.parts[1:] or file.parts) for file in files]
     from_platform = any(_on_platform(file) for file in inside)
@@ -96,41 +80,19 @@ def _canvas_lookalikes(files: list[File]) -> set[str]:
     return {key for key, count in Counter(key for key, _ in names).items() if count > 1}
 
 
-def _by_folder(file: File) -> Student | None:
+def _by_folder(file: File) -> Sender | None:
     if len(file.parts) > 1:
         folder, file = file.parts[0], replace(file, parts=file.parts[1:])
     elif file.name.endswith(".ipynb") and not file.refusal:
         folder = file.name.removesuffix(".ipynb")
     else:
         return None
-    name = _tidy(folder)
-    return Student(f"folder {unicodedata.normalize('NFC', folder)}", name, name, files=[file])
+    name = tidy(folder)
+    return Sender(f"folder {unicodedata.normalize('NFC', folder)}", name, name, files=[file])
 
 
-def _on_platform(file: File) -> Student | None:
-    first, *rest = file.parts
-    if match := MOODLE.fullmatch(first):
-        name, number = _tidy(match["name"]), match["id"]
-        file = replace(file, parts=tuple(rest) or (match["file"] or first,))
-        return Student(f"moodle {number} {name}", f"{name}_{number}", name, files=[file])
-    if not rest and (match := CANVAS_ANONYMOUS.fullmatch(first) or CANVAS.fullmatch(first)):
-        name, number = _tidy(match["name"]), _tidy(match["id"])
-        # Canvas numbers uploads in order, and gives them all the time of the download.
-        file = replace(file, parts=(match["file"] or first,), saved=(int(match["upload"] or 0),))
-        is_anonymous = match.re is CANVAS_ANONYMOUS
-        return Student(
-            key=f"{'anonymous' if is_anonymous else 'canvas'} {number}",
-            label=f"{name}_{number}",
-            name=name,
-            canvas_id="" if is_anonymous else number,
-            files=[file],
-            late={file.path} if match["late"] else set(),
-        )
-    return None
-
-
-def _tidy(name: str) -> str:
-    return printable(unicodedata.normalize("NFC", name)) or "student"
+def _on_platform(file: File) -> Sender | None:
+    return next(filter(None, (platform.sender(file) for platform in PLATFORMS)), None)
 
 
 def new_id(label: str, taken: set[str]) -> str:

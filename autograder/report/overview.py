@@ -57,7 +57,7 @@ class Overview:
         for status, lessons in lessons_by_status.items():
             lesson = lessons[0] if len(lessons) == 1 else None
             self.concerns.append(Concern(brief, lesson, status, has_no_score=True))
-        for stray in student.strays:
+        for stray in student.who.strays:
             if f"unreadable: {stray}" not in lessons_by_status:
                 self.concerns.append(Concern(brief, None, f"Not graded: {stray}."))
 

@@ -18,6 +18,7 @@ from nbgrader.api import (
 
 from autograder.class_folder import ClassFolder
 from autograder.lesson import Lesson
+from autograder.roster import HandIn, Student
 
 Rows = dict[str, dict[str, Any]]  # by lesson, then by cell
 
@@ -52,11 +53,7 @@ class Result:
 @dataclass
 class StudentResults:
     id: str
-    label: str
-    name: str
-    canvas_id: str
-    is_from_folder: bool
-    strays: list[str]
+    who: Student
     results: list[Result]
 
 
@@ -67,37 +64,29 @@ def class_results(
     failures: dict[tuple[str, str], str],
 ) -> Iterator[StudentResults]:
     """One student at a time, so that a large class needs no more memory than a small one."""
-    roster = class_folder.recall("students")
+    roster = class_folder.roster()
     everyone = {student.id for student in gradebook.students} | {key[0] for key in failures}
     for student in sorted(everyone, key=lambda name: (name.casefold(), name)):
-        record = roster.get(student, {})
+        who = roster.get(student) or Student(label=student, name=student)
         grades, comments = _grades(gradebook, student), _comments(gradebook, student)
         results = []
         for lesson in lessons:
             name = lesson.name
-            intake = record.get("lessons", {}).get(name, {})
+            intake = who.lessons.get(name, HandIn())
             path = class_folder.autograded(student, name)
-            if "unreadable" in intake or (student, name) in failures:
-                status = failures.get((student, name)) or f"unreadable: {intake['unreadable']}"
+            if intake.unreadable or (student, name) in failures:
+                status = failures.get((student, name)) or f"unreadable: {intake.unreadable}"
                 result = Result(lesson, status)
                 if name in grades and path.exists():
                     result.alarms.append("The gradebook still has the marks of an earlier run.")
             elif name in grades and path.exists():
                 notebook = json.loads(path.read_bytes())
                 result = _graded(lesson, notebook, grades[name], comments[name])
-                result.notes[:0] = intake.get("notes", [])
+                result.notes[:0] = intake.notes
             else:
                 result = Result(lesson, "missing")
             results.append(result)
-        yield StudentResults(
-            id=student,
-            label=record.get("label", student),
-            name=record.get("name", student),
-            canvas_id=record.get("canvas_id", ""),
-            is_from_folder=record.get("key", "folder").startswith("folder"),
-            strays=record.get("strays", []),
-            results=results,
-        )
+        yield StudentResults(student, who, results)
 
 
 def _graded(

@@ -1,10 +1,9 @@
-"""grades.csv, and the same marks in the shape that Canvas imports."""
+"""grades.csv, and how any spreadsheet is written."""
 
 import csv
 import io
 from collections.abc import Iterable
 
-from autograder.lesson import Lesson
 from autograder.report.results import StudentResults
 
 Field = str | float | None
@@ -22,26 +21,11 @@ def grades_csv(students: list[StudentResults]) -> str:
             if result.late_penalty:
                 notes.append(f"Late penalty: {points(result.late_penalty)}.")
             marks: list[Field] = [lesson.name, result.score, lesson.max_score, result.status]
-            rows.append([student.label, *marks, " ".join(notes + result.alarms), student.id])
-    return _as_csv(rows)
+            rows.append([student.who.label, *marks, " ".join(notes + result.alarms), student.id])
+    return as_csv(rows)
 
 
-def canvas_csv(students: list[StudentResults], lessons: list[Lesson]) -> str:
-    """Only lessons with marks get a column, since Canvas makes an assignment of each."""
-    marked = {r.lesson for student in students for r in student.results if r.score is not None}
-    shown = [lesson for lesson in lessons if lesson in marked]
-    rows: list[list[Field]] = [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *(x.name for x in shown)],
-        ["Points Possible", "", "", "", "", *(lesson.max_score for lesson in shown)],
-    ]
-    for student in students:
-        login = student.label if student.is_from_folder else ""
-        scores = [result.score for result in student.results if result.lesson in marked]
-        rows.append([student.name, student.canvas_id, "", login, "", *scores])
-    return _as_csv(rows)
-
-
-def _as_csv(rows: Iterable[list[Field]]) -> str:
+def as_csv(rows: Iterable[list[Field]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_field, row) for row in rows)
     return text.getvalue()

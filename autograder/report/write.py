@@ -9,9 +9,10 @@ from pygments.lexers import PythonLexer
 
 from autograder.class_folder import ClassFolder
 from autograder.lesson import Lesson
+from autograder.platforms import CANVAS
 from autograder.report.overview import Concern, Overview
 from autograder.report.results import class_results
-from autograder.report.sheets import canvas_csv, grades_csv, points
+from autograder.report.sheets import grades_csv, points
 from course.files import write_whole
 
 LONGEST_COLOURED = 10_000
@@ -41,7 +42,7 @@ def write_reports(
         write_whole(root / "feedback" / student.id / "index.html", page)
         overview.add(student)
     write_whole(root / "grades.csv", grades_csv(overview.students))
-    write_whole(root / "canvas.csv", canvas_csv(overview.students, lessons))
+    write_whole(root / "canvas.csv", CANVAS.marks(overview.students, lessons))
     active = {r.lesson for s in overview.students for r in s.results if r.status != "missing"}
     shown = [lesson for lesson in lessons if lesson in active]
     page = pages.get_template("class.html").render(overview=overview, lessons=shown, name=root.name)
