@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-from course.errors import CourseError
 from course.model import settings
 
 if TYPE_CHECKING:
@@ -70,15 +69,10 @@ def _route(for_anthropic: bool) -> tuple["httpx2.BaseTransport", str | None]:
     from course.model.local.client import LocalModel
     from course.model.transport import RulebookTransport
 
-    if settings.is_grading():
-        return RulebookTransport(_no_model), None
-    choice = settings.choose_model()
+    # While a notebook is graded every request goes the local way, where it fails at once.
+    choice = settings.ClassroomModel() if settings.is_grading() else settings.choose_model()
     if isinstance(choice, settings.Hosted) and (choice.is_claude or not for_anthropic):
         find = settings.anthropic_endpoint if for_anthropic else settings.openai_endpoint
         endpoint = find(choice)
         return HostedTransport(endpoint), endpoint.url
     return RulebookTransport(LocalModel.nearest(choice)), None
-
-
-def _no_model(request: object) -> Any:
-    raise CourseError("No model runs while a notebook is graded. This costs no marks.")

@@ -1,7 +1,6 @@
-"""The one form that every dialect is read into, and the pieces that a reply comes back in."""
+"""The one form that every dialect is read into."""
 
 import json
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -71,49 +70,5 @@ class Request:
     sampling: Json = field(default_factory=dict)  # temperature and the like, by OpenAI's names
 
 
-@dataclass(frozen=True)
-class Text:
-    text: str
-
-
-@dataclass(frozen=True)
-class CallStart:
-    id: str
-    name: str
-
-
-@dataclass(frozen=True)
-class Arguments:
-    text: str
-
-
-@dataclass(frozen=True)
-class End:
-    cut_short: bool = False
-    input_tokens: int = 0
-    output_tokens: int = 0
-
-
-Piece = Text | CallStart | Arguments | End
-Model = Callable[[Request], Iterable[Piece]]
-
-
 class Refused(Exception):
     """A request that gets HTTP 400."""
-
-
-def assemble(pieces: Iterable[Piece]) -> tuple[Turn, End]:
-    """Join the pieces of a reply into one assistant turn."""
-    text, end = "", End()
-    calls: list[Call] = []
-    for piece in pieces:
-        match piece:
-            case Text():
-                text += piece.text
-            case CallStart():
-                calls.append(Call(piece.id, piece.name, ""))
-            case Arguments():
-                calls[-1] = Call(calls[-1].id, calls[-1].name, calls[-1].arguments + piece.text)
-            case End():
-                end = piece
-    return Turn("assistant", text, tuple(calls)), end

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from course.model.conversation import Call, Conversation, Json, Tool, Turn
-from course.model.dialects.chat import write_call
+from course.model.dialects.chat import write_call, write_tool
 from course.model.reading import read
 from course.paths import ASSETS
 
@@ -26,7 +26,7 @@ MARKER = re.compile(r"<(?=\||/?(tools|tool_call|tool_response)>)")
 def as_chat(conversation: Conversation) -> Json:
     """The messages and tools that a chat template is given."""
     messages = [_message(turn) for turn in _results_in_call_order(conversation.turns)]
-    tools = [{"type": "function", "function": _definition(tool)} for tool in conversation.tools]
+    tools = [_definition(tool) for tool in conversation.tools]
     return {"messages": _inert(messages), "tools": _inert(tools)}
 
 
@@ -67,7 +67,7 @@ def tool_tokens(definition: Any) -> int:
     tools = (definition,) if isinstance(definition, Tool) else read([], [definition]).tools
     if not tools:
         raise ValueError(f"This is not a tool definition: {definition!r:.80}")
-    return count_tokens(_compact(_definition(tools[0])) + "\n")
+    return count_tokens(_compact(_definition(tools[0])["function"]) + "\n")
 
 
 def _compact(value: Json) -> str:
@@ -75,7 +75,7 @@ def _compact(value: Json) -> str:
 
 
 def _definition(tool: Tool) -> Json:
-    return {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    return write_tool(tool.name, tool.description, tool.parameters)
 
 
 def _message(turn: Turn) -> Json:

@@ -1,14 +1,12 @@
 """Read a student's own messages and tools, in whichever dialect they are."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from course.model.conversation import Conversation
-from course.model.dialects import agent
-from course.model.dialects.chat import ChatReader
-from course.model.dialects.messages import MessagesReader
-from course.model.dialects.reader import Reader, as_dict, as_list
-from course.model.dialects.responses import ResponsesReader
+from course.model.dialects import DIALECTS, agent
+from course.model.dialects.chat import CHAT
+from course.model.dialects.reader import as_dict, as_list
 
 
 def plain(value: Any) -> Any:
@@ -27,22 +25,7 @@ def plain(value: Any) -> Any:
 
 def read(messages: Any, tools: Any = None, system: Any = None) -> Conversation:
     messages, tools = plain(messages), plain(tools)
-    reader = next(_dialects_seen(as_list(messages), as_list(tools)), ChatReader)
-    return reader().read(messages, tools, plain(system))
-
-
-def _dialects_seen(messages: list[Any], tools: list[Any]) -> Iterator[type[Reader]]:
-    """The model's own turns come first: they show which API was really spoken to."""
-    for message in map(as_dict, messages):
-        if message.get("tool_calls"):
-            yield ChatReader
-        elif message.get("type") in ("function_call", "function_call_output"):
-            yield ResponsesReader
-        for block in as_list(message.get("content")):
-            if as_dict(block).get("type") in ("tool_use", "tool_result"):
-                yield MessagesReader
-    for tool in map(as_dict, tools):
-        if "input_schema" in tool:
-            yield MessagesReader
-        elif tool.get("type") == "function":
-            yield ResponsesReader if "name" in tool else ChatReader
+    # The model's own turns come first: they show which API was really spoken to.
+    items = map(as_dict, as_list(messages) + as_list(tools))
+    seen = (dialect for item in items for dialect in DIALECTS if dialect.reader.recognises(item))
+    return next(seen, CHAT).reader().read(messages, tools, plain(system))

@@ -8,17 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from course.model import clients
-from course.model.conversation import (
-    Arguments,
-    Call,
-    CallStart,
-    End,
-    Fault,
-    Piece,
-    Request,
-    Text,
-    Turn,
-)
+from course.model.conversation import Call, Fault, Request, Turn
+from course.model.pieces import Arguments, CallStart, End, Piece, Text
 
 if TYPE_CHECKING:
     import anthropic

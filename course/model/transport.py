@@ -8,11 +8,12 @@ from itertools import chain
 import httpx2
 
 from course.errors import CourseError
-from course.model.conversation import Fault, Json, Model, Refused, Request
-from course.model.dialects import chat, messages, responses
+from course.model.conversation import Fault, Json, Refused, Request
+from course.model.dialects import DIALECTS
+from course.model.pieces import Model
 from course.model.rulebook import request_faults
 
-DIALECTS = {"/v1/chat/completions": chat, "/v1/messages": messages, "/v1/responses": responses}
+PATHS = {dialect.path: dialect for dialect in DIALECTS}
 
 
 class RulebookTransport(httpx2.BaseTransport):
@@ -31,18 +32,18 @@ class RulebookTransport(httpx2.BaseTransport):
             return _error(503, "api_error", str(trouble))
 
     def _answer(self, http: httpx2.Request) -> httpx2.Response:
-        dialect = DIALECTS.get(http.url.path)
+        dialect = PATHS.get(http.url.path)
         if dialect is None or http.method != "POST":
-            return _error(404, "not_found_error", f"A local model serves {', '.join(DIALECTS)}.")
+            return _error(404, "not_found_error", f"A local model serves {', '.join(PATHS)}.")
         body = json.loads(http.read())
         request = dialect.read_request(body)
-        if faults := request_faults(request, longest_name=128 if dialect is messages else 64):
+        if faults := request_faults(request, dialect.longest_name):
             if self.on_refusal:
                 self.on_refusal(request, faults)
             raise Refused(" ".join(fault.message for fault in faults[:3]))
         pieces = iter(self.model(request))
         name = str(body.get("model"))
-        if not body.get("stream"):
+        if not (body.get("stream") and dialect.write_stream):
             return httpx2.Response(200, json=dialect.write_reply(pieces, name))
         # Take the first piece now, while a refusal can still be a status code.
         events = dialect.write_stream(chain([next(pieces)], pieces), name)

@@ -13,8 +13,8 @@ import pytest
 import course
 from course.errors import CourseError
 from course.model import settings
-from course.model.conversation import Text
 from course.model.dialects import chat, messages
+from course.model.pieces import Text
 from course.toolkit import converse
 from course.world import sales_total
 from tests.model.samples import USER

@@ -1,1 +1,5 @@
-"""One module for each way of writing a conversation down."""
+"""One object for each way of writing a conversation down."""
+
+from course.model.dialects import chat, messages, responses
+
+DIALECTS = (messages.MESSAGES, responses.RESPONSES, chat.CHAT)

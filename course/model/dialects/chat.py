@@ -5,25 +5,18 @@ import uuid
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from course.model.conversation import (
-    Arguments,
-    Call,
-    CallStart,
-    End,
-    Json,
-    Piece,
-    Refused,
-    Request,
-    Text,
-    Tool,
-    Turn,
-    assemble,
-)
+from course.model.conversation import Call, Json, Refused, Request, Tool, Turn
+from course.model.dialects.dialect import Dialect
 from course.model.dialects.reader import Reader, as_dict, as_list, picked
+from course.model.pieces import Arguments, CallStart, End, Piece, Text, assemble
 
 
 class ChatReader(Reader):
     tool_shape = '{"type": "function", "function": {"name", "description", "parameters"}}'
+
+    @staticmethod
+    def recognises(item: Json) -> bool:
+        return bool(item.get("tool_calls")) or item.get("type") == "function"
 
     def read_message(self, message: Json) -> None:
         role = message.get("role")
@@ -134,8 +127,8 @@ def _finish(end: End, called: bool) -> str:
 
 
 def _usage(end: End) -> Json:
-    return {
-        "prompt_tokens": end.input_tokens,
-        "completion_tokens": end.output_tokens,
-        "total_tokens": end.input_tokens + end.output_tokens,
-    }
+    counts = {"prompt_tokens": end.input_tokens, "completion_tokens": end.output_tokens}
+    return counts | {"total_tokens": sum(counts.values())}
+
+
+CHAT = Dialect("/v1/chat/completions", ChatReader, read_request, write_reply, write_stream)

@@ -3,20 +3,10 @@
 import uuid
 from collections.abc import Iterable, Iterator
 
-from course.model.conversation import (
-    Arguments,
-    CallStart,
-    End,
-    Json,
-    Piece,
-    Refused,
-    Request,
-    Text,
-    Tool,
-    Turn,
-    assemble,
-)
-from course.model.dialects.reader import Reader, as_dict, as_text, picked
+from course.model.conversation import Json, Refused, Request, Tool, Turn
+from course.model.dialects.dialect import Dialect
+from course.model.dialects.reader import Reader, as_dict, as_list, as_text, picked
+from course.model.pieces import Arguments, CallStart, End, Piece, Text, assemble
 
 
 class MessagesReader(Reader):
@@ -24,6 +14,11 @@ class MessagesReader(Reader):
         '{"name", "description", "input_schema"}. '
         "(Server tools, such as web search, run only at Anthropic.)"
     )
+
+    @staticmethod
+    def recognises(item: Json) -> bool:
+        kinds = [as_dict(block).get("type") for block in as_list(item.get("content"))]
+        return "input_schema" in item or "tool_use" in kinds or "tool_result" in kinds
 
     def read_message(self, message: Json) -> None:
         role, content = message.get("role"), message.get("content")
@@ -101,7 +96,7 @@ def write_reply(pieces: Iterable[Piece], model: str) -> Json:
         "model": model,
         "content": content,
         **_stop(end, bool(turn.calls)),
-        "usage": _usage(end),
+        "usage": end.usage,
     }
 
 
@@ -127,11 +122,8 @@ def write_stream(pieces: Iterable[Piece], model: str) -> Iterator[Json]:
                 delta = {"type": "input_json_delta", "partial_json": text}
                 yield {"type": "content_block_delta", "index": position, "delta": delta}
             case End():
-                yield {
-                    "type": "message_delta",
-                    "delta": _stop(piece, called),
-                    "usage": _usage(piece),
-                }
+                delta = _stop(piece, called)
+                yield {"type": "message_delta", "delta": delta, "usage": piece.usage}
     yield {"type": "message_stop"}
 
 
@@ -144,5 +136,4 @@ def _stop(end: End, called: bool) -> Json:
     return {"stop_reason": reason, "stop_sequence": None}
 
 
-def _usage(end: End) -> Json:
-    return {"input_tokens": end.input_tokens, "output_tokens": end.output_tokens}
+MESSAGES = Dialect("/v1/messages", MessagesReader, read_request, write_reply, write_stream, 128)

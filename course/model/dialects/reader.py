@@ -34,6 +34,11 @@ class Reader(ABC):
         self.faults: list[Fault] = []
         self.index = -1
 
+    @staticmethod
+    @abstractmethod
+    def recognises(item: Json) -> bool:
+        """Whether this message or tool can only be in this dialect."""
+
     @abstractmethod
     def read_message(self, message: Json) -> None: ...
 

@@ -5,13 +5,20 @@ import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from course.model.conversation import Json, Piece, Refused, Request, Tool, Turn, assemble
+from course.model.conversation import Json, Refused, Request, Tool, Turn
 from course.model.dialects.chat import read_tool_choice
+from course.model.dialects.dialect import Dialect
 from course.model.dialects.reader import Reader, as_dict, picked
+from course.model.pieces import Piece, assemble
 
 
 class ResponsesReader(Reader):
     tool_shape = '{"type": "function", "name", "description", "parameters"}'
+
+    @staticmethod
+    def recognises(item: Json) -> bool:
+        kind = item.get("type")
+        return str(kind).startswith("function_call") or (kind == "function" and "name" in item)
 
     def read_message(self, message: Json) -> None:
         kind = message.get("type")
@@ -58,11 +65,7 @@ def write_reply(pieces: Iterable[Piece], model: str) -> Json:
         "model": model,
         "status": "incomplete" if end.cut_short else "completed",
         "output": [item | {"status": "completed"} for item in _items(turn)],
-        "usage": {
-            "input_tokens": end.input_tokens,
-            "output_tokens": end.output_tokens,
-            "total_tokens": end.input_tokens + end.output_tokens,
-        },
+        "usage": end.usage | {"total_tokens": sum(end.usage.values())},
     }
 
 
@@ -72,10 +75,8 @@ def _items(turn: Turn) -> Iterator[Json]:
         item_id = f"msg_{uuid.uuid4().hex[:12]}"
         yield {"type": "message", "id": item_id, "role": "assistant", "content": content}
     for call in turn.calls:
-        yield {
-            "type": "function_call",
-            "id": f"fc_{call.id}",
-            "call_id": call.id,
-            "name": call.name,
-            "arguments": call.arguments,
-        }
+        fields = {"call_id": call.id, "name": call.name, "arguments": call.arguments}
+        yield {"type": "function_call", "id": f"fc_{call.id}", **fields}
+
+
+RESPONSES = Dialect("/v1/responses", ResponsesReader, read_request, write_reply)

@@ -11,9 +11,10 @@ import httpx2
 
 from course.errors import CourseError
 from course.model import settings
-from course.model.conversation import Arguments, CallStart, End, Json, Piece, Refused, Request, Text
+from course.model.conversation import Json, Refused, Request
 from course.model.local import launcher
 from course.model.local.status_line import status_line
+from course.model.pieces import Arguments, CallStart, End, Piece, Text
 from course.model.prompt import END_OF_TURN, as_chat, asking_for
 
 DEFAULT_MAX_TOKENS = 400
@@ -72,6 +73,8 @@ class LocalModel:
 
     @contextmanager
     def post(self, path: str, body: Json) -> Iterator[httpx2.Response]:
+        if settings.is_grading():
+            raise CourseError("No model runs while a notebook is graded. This costs no marks.")
         server = launcher.running(self.choice)
         headers = {"authorization": f"Bearer {server.key}"}
         try:
@@ -99,8 +102,6 @@ class LocalModel:
 
 def next_tokens(prompt: str, count: int = 8) -> list[tuple[str, float]]:
     """The classroom model's likeliest next tokens, with their probabilities."""
-    if settings.is_grading():
-        raise CourseError("No model runs while a notebook is graded.")
     choice = settings.choose_model()
     model = LocalModel(
         choice if isinstance(choice, settings.ClassroomModel) else settings.ClassroomModel()
