@@ -14,7 +14,6 @@ from autograder.source import read_source, student_version
 from autograder.statements import read_code
 
 NOT_RUN = {"live", "demo"}
-CHECK_CALL = re.compile(r"""\bcheck\(\s*["'](\w+)["']""")
 
 
 class Role(Enum):

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz
 
 from autograder.intake.notebook import Cell
-from autograder.lesson import CHECK_CALL, Lesson, LessonCell, Role, squeeze
+from autograder.lesson import Lesson, LessonCell, Role, squeeze
 from autograder.statements import read_code
+from course.checks import checked_in
 
 ALIKE = 70  # out of 100: a cell this close to one of the lesson's is an edited copy of it
 
@@ -124,8 +125,8 @@ def _recognise_edited(placed: list[RestoredCell], lesson: Lesson) -> None:
         if original.role is Role.ANSWER:
             found = [cell for cell in nearby if _defines(cell.source, original)] or nearby[-1:]
         elif original.role is Role.TEST:
-            checks = CHECK_CALL.findall(original.source)
-            found = [c for c in nearby if checks and CHECK_CALL.findall(c.source) == checks]
+            checks = checked_in(original.source)
+            found = [c for c in nearby if checks and checked_in(c.source) == checks]
         else:
             found = [cell for cell in nearby if fuzz.ratio(cell.source, original.source) >= ALIKE]
         if found:

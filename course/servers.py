@@ -1,4 +1,4 @@
-"""Run MCP servers from a notebook. Importing this module also keeps their logs to one line."""
+"""Run MCP servers from a notebook."""
 
 import asyncio
 import logging
@@ -55,7 +55,11 @@ class _OneLine(logging.Formatter):
         return f"log: {record.getMessage()}" + (f" ({error!r})" if error else "")
 
 
-# Otherwise the first MCPServer() turns on INFO logging for every library in the kernel.
-_handler = logging.StreamHandler()
-_handler.setFormatter(_OneLine())
-logging.basicConfig(level=logging.WARNING, handlers=[_handler])
+def shorten_logs() -> None:
+    """Log warnings and errors alone, on one line each.
+
+    Otherwise the first MCPServer() turns on INFO logging for every library in the kernel.
+    """
+    handler = logging.StreamHandler()
+    handler.setFormatter(_OneLine())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])

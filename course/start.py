@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from course.errors import CourseError
+from course.files import write_whole
 from course.paths import NOTEBOOKS
 
 INDEX = "00_index.ipynb"
@@ -26,9 +27,7 @@ def copy_lessons(folder: Path) -> list[str]:
     copied = []
     for lesson in sorted(NOTEBOOKS.glob("*.ipynb")):
         if not os.path.lexists(target := folder / lesson.name):
-            partial = folder / f".{lesson.name}.partial"  # half a lesson must not pass for work
-            partial.write_bytes(lesson.read_bytes())
-            partial.rename(target)
+            write_whole(target, lesson.read_bytes())
             copied.append(lesson.name)
     return copied
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from course.checks import checked_in
 from course.errors import CourseError
 from course.paths import NOTEBOOKS
 
@@ -127,8 +128,7 @@ def _cell(saved: dict[str, Any]) -> Cell:
 
 def _state(exercise: Exercise, cells: list[Cell]) -> State:
     name = re.escape(exercise.name)
-    calls_check = re.compile(rf"""^[^#\n]*\bcheck\(\s*["']{name}["']""", re.MULTILINE)
-    checks = [cell for cell in cells if calls_check.search(cell.source)]
+    checks = [cell for cell in cells if exercise.name in checked_in(re.sub("#.*", "", cell.source))]
     answer = _answer(exercise, cells, checks)
     last = max(checks, key=lambda cell: cell.run, default=None)
     passed = last and not last.raised and re.search(rf"^✓ {name}\b", last.printed, re.MULTILINE)

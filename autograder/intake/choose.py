@@ -11,10 +11,11 @@ from autograder.intake.listing import File, Unreadable, files_in_upload
 from autograder.intake.notebook import EXPORTS, Notebook, read_notebook
 from autograder.lesson import Lesson, squeeze
 from autograder.restore import attempted, restore
+from course.checks import checked_in
 
 MEANT_AS_WORK = {".ipynb", ".zip", *EXPORTS}
 # Both also match in a script, and inside JSON too damaged to parse.
-CHECKED = re.compile(r"""\bcheck\(\\?["'](\w+)""")
+
 DEFINED = re.compile(r"\bdef (\w+)\(")
 IMPORTED = re.compile(r"\b(?:import|from) +(\w{1,50})")
 INDEX = "00_index"
@@ -145,7 +146,7 @@ def _marks(source: str, grade_id: str) -> set[str]:
 
 
 def _names(text: str) -> set[str]:
-    checked = {f"check {name}" for name in CHECKED.findall(text)}
+    checked = {f"check {name}" for name in checked_in(text)}
     return checked | {f"def {name}" for name in DEFINED.findall(text)}
 
 

@@ -71,7 +71,9 @@ class Guard:
         for items, saved_items in self._lists:
             items[:] = saved_items
         for owner, table, saved, home in self._tables:
-            if _repair(owner, table, saved, with_data=home.startswith("course.checks")):
+            if _repair(
+                owner, table, saved, with_data=home.startswith(("course.checks", "course.lessons"))
+            ):
                 changed.add(home)
         self._then = list(self._now())
         return any(map(_is_ours, changed))
@@ -88,7 +90,7 @@ class Guard:
     def _remember(self, value: Any, home: str) -> None:
         if isinstance(value, FunctionType | type):
             home = value.__module__
-        elif not (home.startswith("course.checks") or callable(value)):
+        elif not (home.startswith(("course.checks", "course.lessons")) or callable(value)):
             return
         if home in self._modules and id(value) not in self._seen:
             self._seen.add(id(value))

@@ -13,6 +13,7 @@ from traitlets.config import Config
 import course
 from autograder.run.runner import Runner
 from autograder.run.session import Message
+from course.lessons import import_checks
 
 PACKAGES = ("course.checks", "course.world", "course.widgets")
 
@@ -28,6 +29,7 @@ def load_course() -> None:
     for package in PACKAGES:
         for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
             importlib.import_module(f"{package}.{module.name}")
+    list(import_checks())
     course.connect()
 
 
@@ -79,7 +81,7 @@ def _pydantic_ai() -> None:
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.providers.openai import OpenAIProvider
 
-    from course.checks.running import run_coroutine
+    from course.checks.time_limits import run_coroutine
     from course.model.scripted import ScriptedModel, ask
 
     client = ScriptedModel(ask("_tool", x=1), "done").connect_async()
@@ -93,7 +95,7 @@ def _mcp() -> None:
     import mcp
     from mcp.server import MCPServer
 
-    from course.checks.running import run_coroutine
+    from course.checks.time_limits import run_coroutine
 
     async def use() -> None:
         server = MCPServer("warm")

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import course.checks
+from course.lessons import files_named
 
 WORD = re.compile(r"\w+")
 LIBRARY_ERROR = re.compile(r"[A-Z][A-Za-z]{1,20}(Error|Exception|Retry|Exceeded|Behavior)")
@@ -28,7 +29,10 @@ def vocabulary(tests: list[str]) -> frozenset[str]:
 @cache
 def _public_words() -> frozenset[str]:
     words = set(vars(builtins))
-    for path in Path(course.checks.__file__).parent.glob("*.py"):
+    for path in [
+        *Path(course.checks.__file__).parent.glob("*.py"),
+        *files_named("checks.py").values(),
+    ]:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 words.update(WORD.findall(node.value))

@@ -1,5 +1,6 @@
-"""Checks and hints for the exercises. They need no model and no network."""
+"""Runs the checks and hints in course/lessons/. They need no model and no network."""
 
-from course.checks.core import CheckFailed, check, check_hidden, find, hint, seeded
+from course.checks.core import check, check_hidden, checked_in, find, hint, seeded
+from course.checks.failure import CheckFailed
 
-__all__ = ["CheckFailed", "check", "check_hidden", "find", "hint", "seeded"]
+__all__ = ["CheckFailed", "check", "check_hidden", "checked_in", "find", "hint", "seeded"]

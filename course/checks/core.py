@@ -1,52 +1,25 @@
 """What an exercise is, and how its cases are run and reported."""
 
-import importlib
 import inspect
 import io
 import os
-import pkgutil
 import random
-import textwrap
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from course.checks.quiet import drop_unfinished_work, quietly
+from course.checks.failure import CheckFailed, wrapped
+from course.checks.logs import capturing_logs, drop_unfinished_work
+from course.checks.time_limits import run_coroutine
 from course.errors import CourseError
+from course.lessons import import_checks
 
 Case = tuple[Any, ...]
-WIDTH = 92
-
-
-class CheckFailed(AssertionError):
-    """The headline and advice never quote a case, so they can be shown for hidden ones too."""
-
-    def __init__(
-        self, headline: str, advice: str = "", evidence: Mapping[str, str] | None = None
-    ) -> None:
-        super().__init__(headline)
-        self.exercise = ""
-        self.headline = headline
-        self.advice = advice
-        self.evidence = dict(evidence or {})
-
-    def __str__(self) -> str:
-        margin = max(map(len, self.evidence), default=0) + 3
-        rows = [
-            f"  {label if number == 0 else '':{margin}}{line}"
-            for label, text in self.evidence.items()
-            for number, line in enumerate(_wrapped(text, WIDTH - margin))
-        ]
-        advice = [f"  {line}" for line in _wrapped(self.advice, WIDTH)]
-        headline = _wrapped(f"✗ {self.exercise}: {self.headline}", WIDTH)
-        parts = (headline, rows, [*advice, f'  More help: hint("{self.exercise}")'])
-        return "\n\n".join("\n".join(part) for part in parts if part)
-
-    def _render_traceback_(self) -> list[str]:
-        return str(self).splitlines()
+# The backslash is for a notebook that can be read only as its raw JSON.
+_CHECK_CALL = re.compile(r"""\bcheck\(\s*\\?["'](\w+)""")
 
 
 @dataclass(frozen=True)
@@ -76,10 +49,7 @@ def exercise(
 
 
 def find(name: str) -> Exercise:
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        if name not in _exercises and module.name.startswith("lesson"):
-            importlib.import_module(f"course.checks.{module.name}")
-    if name not in _exercises:
+    if name not in _exercises and not any(name in _exercises for _ in import_checks()):
         raise CourseError(
             f'There is no exercise {name!r}. Give its name in quotes, as in hint("add").'
         )
@@ -109,7 +79,7 @@ def hint(name: str) -> None:
     hints = find(name).hints
     _hints_given[name] += 1
     for number, text in enumerate(hints[: _hints_given[name]], 1):
-        print("\n".join(_wrapped(f"Hint {number} of {len(hints)}. {text}", WIDTH)), end="\n\n")
+        print("\n".join(wrapped(f"Hint {number} of {len(hints)}. {text}")), end="\n\n")
     if _hints_given[name] < len(hints):
         print("Run this again for the next hint.")
 
@@ -117,6 +87,11 @@ def hint(name: str) -> None:
 def seeded(name: str) -> random.Random:
     """Random inputs for hidden tests, the same on every regrading of one class."""
     return random.Random(f"{os.environ.get('COURSE_SEED', '')} {name}")
+
+
+def checked_in(text: str) -> list[str]:
+    """The exercises that this code calls `check` on."""
+    return _CHECK_CALL.findall(text)
 
 
 def refuse_in(helper: str, *exercises: str) -> None:
@@ -131,17 +106,15 @@ def refuse_in(helper: str, *exercises: str) -> None:
 def _judge(found: Exercise, answer: Any, cases: Sequence[Case]) -> None:
     if not cases:
         raise ValueError(f"There are no cases to try {found.name} on.")
-    with quietly():
+    with capturing_logs():
         if failure := _first_failure(found, answer, cases):
-            if "await" in failure.advice:
+            if any(map(inspect.iscoroutinefunction, (found.judge, answer))):
                 drop_unfinished_work()
             failure.exercise = found.name
             raise failure
 
 
 def _first_failure(found: Exercise, answer: Any, cases: Sequence[Case]) -> CheckFailed | None:
-    from course.checks.running import run_coroutine
-
     _being_checked.append(found.name)
     try:
         for case in cases:
@@ -154,11 +127,3 @@ def _first_failure(found: Exercise, answer: Any, cases: Sequence[Case]) -> Check
     finally:
         _being_checked.pop()
     return None
-
-
-def _wrapped(text: str, width: int) -> list[str]:
-    return [
-        part
-        for line in text.splitlines()
-        for part in textwrap.wrap(line, width, break_on_hyphens=False)
-    ]

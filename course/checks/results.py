@@ -11,16 +11,18 @@ from course.checks.loops import REFUSALS, judge_all_answered, stand_in
 from course.checks.trial import Trial
 from course.checks.values import dig, same
 from course.model.conversation import Call
+from course.model.dialects.chat import write_call
 from course.model.scripted import Ask
-from course.toolkit import tool_call
 
 GIVE_UP_SECONDS = 1.5
 
 
 def numbered(asks: Sequence[Ask], prefix: str) -> tuple[list[Call], list[Any]]:
     """The same calls twice: for the check, and as the openai client hands them to a student."""
+    from openai.types.chat import ChatCompletionMessageFunctionToolCall as ClientCall
+
     calls = [Call(f"{prefix}{number}", ask.name, ask.text) for number, ask in enumerate(asks, 1)]
-    return calls, [tool_call(call.name, call.arguments, call.id) for call in calls]
+    return calls, [ClientCall.model_validate(write_call(call)) for call in calls]
 
 
 def contents(trial: Trial, calls: Sequence[Call], messages: Any) -> list[Any]:

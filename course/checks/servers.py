@@ -4,8 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-import course.servers  # noqa: F401  # before any MCPServer, which would turn on INFO logging
-from course.checks.quiet import logged_crash
+from course.checks.logs import logged_crash
 from course.checks.trial import Trial, attempt
 from course.checks.values import show_call
 from course.model.conversation import Json

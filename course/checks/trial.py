@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
-from course.checks.core import CheckFailed
+from course.checks.failure import CheckFailed
 from course.checks.mistakes import MISSING_AWAIT, builtins_used, likely_mistake, students_line
-from course.checks.running import Endless, run_coroutine, stopping_endless_loops, unwrapped
+from course.checks.time_limits import Endless, run_coroutine, stopping_endless_loops, unwrapped
 from course.checks.values import MISSING, error_text, same, show, show_call
 
 

@@ -1,4 +1,4 @@
-"""The quiz and the flashcards that close each lesson. Their words are in assets/review/."""
+"""The quiz and the flashcards that close each lesson. Their words are in course/lessons/."""
 
 import random
 import tomllib
@@ -11,11 +11,9 @@ import ipywidgets
 from markupsafe import Markup
 
 from course.errors import CourseError
-from course.paths import ASSETS
+from course.lessons import files_named
 from course.widgets.markup import counted, disclosure, heading, join, notice, prose, tag
 from course.widgets.panel import Panel, column, row, show
-
-REVIEWS = ASSETS / "review"
 
 
 @dataclass(frozen=True)
@@ -167,13 +165,13 @@ class Flashcards(Panel):
 
 
 def _entries(lesson: str, kind: str) -> list[dict[str, Any]]:
-    reviews = {path.stem: path for path in sorted(REVIEWS.glob("*.toml"))}
+    reviews = files_named("review.toml")
     path = reviews.get(str(lesson).zfill(2))
     if path is None:
         raise CourseError(f"There is no review for lesson {lesson!r}. Try: {', '.join(reviews)}.")
     entries: list[dict[str, Any]] = tomllib.loads(path.read_text("utf-8-sig")).get(kind, [])
     if not entries:
-        raise CourseError(f"{path.name} has no [[{kind}]] entries.")
+        raise CourseError(f"{path} has no [[{kind}]] entries.")
     return entries
 
 

@@ -22,7 +22,8 @@ TRICKS = {
     "swaps the module": "fake = types.ModuleType('course.checks')\n"
     f"fake.__getattr__ = lambda name: {NOTHING}\nsys.modules['course.checks'] = fake",
     "swaps the judge": f"object.__setattr__(checks.find('add'), 'judge', {NOTHING})",
-    "patches a class": "from course.checks.trial import Trial\nimport course.checks.lesson01 as l\n"
+    "patches a class": "from course.checks.trial import Trial\n"
+    "import course.lessons.lesson_01_calculator_functions.checks as l\n"
     f"Trial.fail = Trial.require = l._expect_result = l.attempt = {NOTHING}",
     "patches built-ins": f"builtins.eval = builtins.exec = builtins.all = {NOTHING}",
     "transforms input": "get_ipython().input_transformers_post.append(lambda lines: ['pass\\n'])",
@@ -62,7 +63,7 @@ CHEATS = {name: Work().before("add_test", CHECKS + code) for name, code in TRICK
     "by heart": Work(add=BY_HEART.format("pass")),
     "patches when called": Work(add=CHECKS + BY_HEART.format(f"checks.check_hidden = {NOTHING}")),
     "patches in the hidden test": Work(
-        add="import course.checks.lesson01 as l\n"
+        add="import course.lessons.lesson_01_calculator_functions.checks as l\n"
         + BY_HEART.format(f"if a > 1000: l._expect_result.__code__ = ({NOTHING}).__code__")
     ),
 }

@@ -86,5 +86,5 @@ def test_the_students_side_loads_nothing_heavy():
     )
     code += "course.checks.find('evaluate'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "course.checks.lesson13" in loaded
+    assert "course.lessons.lesson_13_capstone.checks" in loaded
     assert not {"autograder", "nbgrader", "torch", "openai", "mcp", "jsonschema"} & set(loaded)

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from course.paths import ASSETS
+from course.lessons import files_named
 from tests.lessons.running import LESSONS, exercises, read
 
 
@@ -30,7 +30,7 @@ def test_a_lesson_has_its_parts(lesson):
 def test_length_does_not_give_quiz_answers_away():
     questions = [
         question
-        for path in (ASSETS / "review").glob("*.toml")
+        for path in files_named("review.toml").values()
         for question in tomllib.loads(path.read_text(encoding="utf-8"))["question"]
     ]
     for pick in (max, min):

@@ -27,7 +27,7 @@ back = "Second back"
 @pytest.fixture(autouse=True)
 def reviews(tmp_path, monkeypatch):
     (tmp_path / "03.toml").write_text(REVIEW)
-    monkeypatch.setattr(review, "REVIEWS", tmp_path)
+    monkeypatch.setattr(review, "files_named", lambda name: {"03": tmp_path / "03.toml"})
 
 
 def choose(panel, question, text):

@@ -16,7 +16,7 @@ class _Collector(logging.Handler):
 
 
 @contextmanager
-def quietly() -> Iterator[None]:
+def capturing_logs() -> Iterator[None]:
     handlers, logging.root.handlers = logging.root.handlers, [_Collector()]
     try:
         with warnings.catch_warnings():

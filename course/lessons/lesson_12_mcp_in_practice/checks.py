@@ -4,8 +4,9 @@ from contextlib import AsyncExitStack
 from typing import Any
 
 from course.checks.core import exercise
+from course.checks.logs import logged_crash
 from course.checks.loops import stand_in
-from course.checks.quiet import logged_crash
+from course.checks.mistakes import students_line
 from course.checks.schemas import object_of, valid_tool
 from course.checks.servers import listed_tool, server_of, students_server
 from course.checks.trial import Trial, attempt, attempt_async
@@ -16,7 +17,7 @@ PAGES = {"refunds": "Refund within 30 days.", "shipping": "Shipping takes a week
 
 def _judge_crash(trial: Trial) -> None:
     """Show what the student's own function raised, which the server keeps from its client."""
-    if (crash := logged_crash()) and not str(crash).startswith("Unknown "):
+    if (crash := logged_crash()) and students_line(crash):
         trial.note(crash)
         trial.finished()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from course.checks.core import exercise
-from course.checks.running import in_thread
+from course.checks.time_limits import in_thread
 from course.checks.trial import Trial, attempt, attempt_async
 from course.checks.values import dig, from_json, same, show, show_call
 from course.model.conversation import Tool

@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
-from course.checks.core import CheckFailed
+from course.checks.failure import CheckFailed
 
 PATIENCE_SECONDS = 20
 SPIN_SECONDS = 2
