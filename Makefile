@@ -20,14 +20,16 @@ $(BIN)/pip:
 	$(PIP) -r requirements.txt -e .
 	@touch $@
 
-# The file that Colab asks for while the repository has no address.
+# The students' package, which Colab asks for while the repository has no address.
+EDITION := .
 wheel: | $(BIN)/pip
-	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+	@rm -f dist/tool_calling_course-*.whl
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist $(EDITION)
 	@ls dist/*.whl
 
 # The student edition's Makefile ends here.
 
-.PHONY: test lint test-installs test-colab pins
+.PHONY: edition test lint test-installs test-colab pins
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 \
   --annotation-style line --custom-compile-command "make pins"
 
@@ -37,9 +39,17 @@ install: .venv/.dev
 	$(PIP) -r tests/requirements.txt
 	@touch $@
 
+# This folder holds the answers, so here the wheel is built from a fresh student edition.
+EDITION := ./build/edition
+wheel: edition
+edition: .venv/.course
+	@rm -rf $(EDITION)
+	@$(BIN)/course release $(EDITION) >/dev/null
+
 # test_network.py compares the trainer with peft. It needs torch: run it where you train.
 test: lint
-	$(BIN)/python -m pytest -m "not install" --ignore tests/training/test_network.py $(PYTEST_FLAGS)
+	$(BIN)/python -m pytest -m "not install" --ignore tests/training/test_network.py \
+	  --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(PYTEST_FLAGS)
 
 lint: install
 	$(BIN)/ruff check .

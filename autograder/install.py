@@ -14,7 +14,7 @@ from autograder.class_folder import ClassFolder
 from autograder.config import load_config
 from autograder.files import digest
 from autograder.gradebook import QUIET, open_gradebook
-from autograder.source import read_source, student_version
+from autograder.source import class_copy, read_source, student_version
 from course.errors import CourseError
 from course.files import write_whole
 
@@ -27,7 +27,7 @@ def install_lessons(class_folder: ClassFolder, solutions: Path) -> list[str]:
     news = []
     with open_gradebook(config) as gradebook:
         for path in sorted(solutions.glob("*.ipynb")):
-            is_current = copied.get(path.stem) == digest(path.read_bytes())
+            is_current = copied.get(path.stem) == digest(class_copy(path))
             if not (is_current and class_folder.source(path.stem).exists()):
                 news += _copy(path, class_folder, copied, gradebook)
                 class_folder.remember("lessons", record)
@@ -56,7 +56,7 @@ _NO_LONGER_FITS = (
 def _copy(
     path: Path, class_folder: ClassFolder, copied: dict[str, str], gradebook: Gradebook
 ) -> list[str]:
-    name, source, content = path.stem, read_source(path), path.read_bytes()
+    name, source, content = path.stem, read_source(path), class_copy(path)
     if not any(map(utils.is_grade, source.cells)):
         return []
     student_version(source, path.name)  # refuses a lesson that does not build

@@ -30,7 +30,8 @@ GENERATE_ASSIGNMENT = [
 _NEED_A_COURSE = (stock.IncludeHeaderFooter, stock.InstantiateTests, stock.SaveCells)
 
 
-def read_source(path: Path) -> NotebookNode:
+def read_with_claims(path: Path) -> NotebookNode:
+    """The file as its author sees it. A cell tagged `claim` tests what the prose says."""
     try:
         source: NotebookNode = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
@@ -38,15 +39,50 @@ def read_source(path: Path) -> NotebookNode:
     return source
 
 
+def read_source(path: Path) -> NotebookNode:
+    return _without_claims(read_with_claims(path))
+
+
+def class_copy(path: Path) -> bytes:
+    """What a class folder keeps of a source. Editing a claim changes no class's lesson."""
+    source = read_with_claims(path)
+    if len(source.cells) == len(_without_claims(source).cells):
+        return path.read_bytes()
+    return (nbformat.writes(source) + "\n").encode()
+
+
 def student_version(source: NotebookNode, name: str) -> NotebookNode:
-    """The notebook without answers, hidden tests, marking schemes or outputs."""
-    notebook = copy.deepcopy(source)
+    """The notebook without answers, hidden tests, marking schemes, claims or outputs."""
+    notebook = _without_claims(copy.deepcopy(source))
     resources: dict[str, Any] = {}
-    try:
-        for step in GENERATE_ASSIGNMENT:
-            if step not in _NEED_A_COURSE:
-                notebook, resources = step().preprocess(notebook, resources)
-    except (RuntimeError, nbformat.ValidationError) as error:
-        raise CourseError(f"nbgrader cannot build {name}: {error}") from error
+    for step in (step() for step in GENERATE_ASSIGNMENT if step not in _NEED_A_COURSE):
+        try:
+            notebook, resources = step.preprocess(notebook, resources)
+        except (RuntimeError, nbformat.ValidationError) as error:
+            where = "".join(f", at {cell_name(cell)}" for cell in _refused(step, source)[:1])
+            raise CourseError(f"nbgrader cannot build {name}{where}: {error}") from error
     notebook.metadata.pop("widgets", None)  # saved widget state is output too
+    notebook.metadata.pop("teaching", None)
     return notebook
+
+
+def cell_name(cell: NotebookNode) -> str:
+    if grade_id := cell.metadata.get("nbgrader", {}).get("grade_id"):
+        return f"the cell {grade_id}"
+    return f"the cell that begins {cell.source.strip()[:40]!r}"
+
+
+def _without_claims(source: NotebookNode) -> NotebookNode:
+    source.cells = [cell for cell in source.cells if "claim" not in cell.metadata.get("tags", ())]
+    return source
+
+
+def _refused(step: Any, source: NotebookNode) -> list[NotebookNode]:
+    """The cells that a step fails on, since nbgrader's errors do not say."""
+    refused = []
+    for cell in source.cells:
+        try:
+            step.preprocess(copy.deepcopy(NotebookNode(source, cells=[cell])), {})
+        except (RuntimeError, nbformat.ValidationError):
+            refused.append(cell)
+    return refused

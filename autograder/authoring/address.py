@@ -11,8 +11,8 @@ import nbformat
 import tomlkit
 from nbformat import NotebookNode
 
-from autograder.authoring.build import build
-from autograder.source import read_source
+from autograder.authoring.build import derived_files, write_derived
+from autograder.source import read_with_claims
 from course.errors import CourseError
 from course.files import write_whole
 from course.start import INDEX
@@ -130,7 +130,7 @@ def store_address(project: Any, address: Address | None) -> None:
 
 def stamp_checkout(root: Path, address: Address | None) -> None:
     """Store the address, write it into README.md and solutions/, and rebuild notebooks/."""
-    sources = {path: read_source(path) for path in sorted(root.glob("solutions/*.ipynb"))}
+    sources = {path: read_with_claims(path) for path in sorted(root.glob("solutions/*.ipynb"))}
     lessons = [path.name for path in sources]
     project, readme = read_project(root), root / "README.md"
     store_address(project, address)
@@ -139,4 +139,4 @@ def stamp_checkout(root: Path, address: Address | None) -> None:
     for path, source in sources.items():
         if (stamped := stamp(deepcopy(source), address, lessons)) != source:
             write_whole(path, nbformat.writes(stamped) + "\n")
-    build(root / "solutions", root / "notebooks")
+    write_derived(root, derived_files(root))

@@ -9,7 +9,9 @@ from course.errors import CourseError
 
 
 def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    build = subparsers.add_parser("build", help="regenerate notebooks/ from solutions/")
+    build = subparsers.add_parser(
+        "build", help="prove the lessons, and write all that derives from them"
+    )
     build.set_defaults(run=_build)
 
     release = subparsers.add_parser("release", help="write the student edition, with no answers")
@@ -28,9 +30,9 @@ def _build(args: argparse.Namespace) -> None:
     from autograder.authoring.build import build
     from autograder.files import solutions_folder
 
-    target = solutions_folder().with_name("notebooks")
-    changed = build(solutions_folder(), target)
-    print(f"Rebuilt {', '.join(changed)} in {target}" if changed else f"{target} is up to date.")
+    changed = build(solutions_folder().parent)
+    print("Each lesson's own answers pass its tests, and its blanks fail them.")
+    print(f"Rewrote {', '.join(changed)}." if changed else "Everything was up to date.")
 
 
 def _release(args: argparse.Namespace) -> None:

@@ -1,20 +1,20 @@
 """The student edition: a repository to publish as it is, with no answers and no hidden tests."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 import tomlkit
-from nbformat import NotebookNode
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import course
 from autograder.authoring.address import Address, read_project, stamp, store_address, with_links
+from autograder.authoring.build import tidy_sources
+from autograder.authoring.summaries import heading
 from autograder.files import digest
-from autograder.source import read_source, student_version
+from autograder.source import student_version
 from course.errors import CourseError
 from course.files import write_whole
 from course.paths import ASSETS
@@ -23,8 +23,6 @@ from course.start import INDEX
 AS_THEY_ARE = (".gitattributes", ".gitignore", "LICENSE", "postBuild", "runtime.txt")
 MANIFEST = ".edition.json"
 END_OF_STUDENT_MAKEFILE = "# The student edition's Makefile ends here."
-# nbgrader leaves a region in place if its markers are misspelt.
-STRAY_MARKER = re.compile(r"^\W*#\W*(BEGIN|END)[ _]+(SOLUTION|HIDDEN).*", re.I | re.MULTILINE)
 
 README = """\
 # Tool calling
@@ -76,9 +74,13 @@ def release(root: Path, target: Path, address: Address | None) -> list[str]:
 
 def edition(root: Path, address: Address | None) -> dict[str, bytes]:
     """Every file of the edition, by name. What is not listed here cannot leak."""
-    notebooks = _notebooks(root / "solutions", address)
+    sources = tidy_sources(root)
+    notebooks = {
+        name: student_version(stamp(source, address, list(sources)), name)
+        for name, source in sources.items()
+    }
     lessons = "\n".join(
-        f"- [{_title(notebook, name)}](notebooks/{name})"
+        f"- [{heading(notebook, name)}](notebooks/{name})"
         for name, notebook in notebooks.items()
         if name != INDEX
     )
@@ -95,27 +97,6 @@ def edition(root: Path, address: Address | None) -> dict[str, bytes]:
     return {name: text.encode() for name, text in texts.items()} | {
         name: path.read_bytes() for name, path in copies.items()
     }
-
-
-def _notebooks(solutions: Path, address: Address | None) -> dict[str, NotebookNode]:
-    names = sorted(path.name for path in solutions.glob("*.ipynb"))
-    notebooks = {
-        name: student_version(stamp(read_source(solutions / name), address, names), name)
-        for name in names
-    }
-    for name, notebook in notebooks.items():
-        if stray := STRAY_MARKER.search("\n".join(cell.source for cell in notebook.cells)):
-            raise CourseError(
-                f"{name} would give an answer or a test away: nbgrader does not know the marker "
-                f"{stray[0].strip()!r}. Write ### BEGIN SOLUTION or ### BEGIN HIDDEN TESTS."
-            )
-    return notebooks
-
-
-def _title(notebook: NotebookNode, name: str) -> str:
-    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    heading = re.search(r"^# (.+)", prose, re.MULTILINE)
-    return heading[1] if heading else name
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:

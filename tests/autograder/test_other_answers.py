@@ -9,7 +9,7 @@ from autograder.restore import restore
 from autograder.run.plan import make_plan
 from autograder.run.session import Limits
 from autograder.run.supervisor import run_notebook
-from tests.lessons.test_answers import ANSWERS
+from tests.lessons.bank import answers
 
 LESSONS = sorted(solutions_folder().glob("*.ipynb"))[1:]
 
@@ -20,9 +20,7 @@ def outcome(sandbox, lesson, name, entry):
     for cell in lesson.cells:
         source = cell.full_source if cell.role is Role.ANSWER else cell.source
         if cell.grade_id == name:
-            source = entry.get("code", source)
-            for old, new in entry.get("swap", []):
-                source = source.replace(old, new)
+            source = entry.code
         cells.append(Cell(cell.kind, source, cell.node.id))
     plan = make_plan(restore(cells, lesson), lesson, {})
     test = next(i for i, cell in enumerate(lesson.cells) if cell.grade_id == f"{name}_test")
@@ -34,11 +32,11 @@ def outcome(sandbox, lesson, name, entry):
 def test_right_answers_pass_and_fitted_ones_are_told_why_not(sandbox, path):
     lesson = load_lesson(path)
     for name in [cell.grade_id for cell in lesson.cells if cell.role is Role.ANSWER]:
-        for entry in ANSWERS[name]["right"]:
+        for entry in answers(name, "right"):
             result = outcome(sandbox, lesson, name, entry)
             assert result.passed, result.error
-        for entry in ANSWERS[name].get("fitted", []):
+        for entry in answers(name, "fitted"):
             result = outcome(sandbox, lesson, name, entry)
             assert "a hidden test did not" in result.error
-            assert entry["says"] in result.error
+            assert entry.says in result.error
             assert "…" not in result.error

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograder.authoring.proof import execute
 from course.checks import CheckFailed, check, check_hidden, hint, seeded
 from course.checks.values import same
 from course.errors import CourseError
-from tests.lessons.running import execute
 
 
 def answer(source, name):

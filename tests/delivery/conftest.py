@@ -3,11 +3,12 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from autograder.authoring.build import build
+from autograder.authoring.build import derived_files, write_derived
+from autograder.authoring.release import release
 from tests.browser.conftest import BROWSERS
 from tests.browser.driver import PATIENCE
 from tests.delivery.environments import build_wheel
-from tests.delivery.samples import LINKS, copy_checkout, write_solutions
+from tests.delivery.samples import LINKS, ROOT, copy_checkout, write_solutions
 
 
 @pytest.fixture
@@ -16,14 +17,16 @@ def checkout(tmp_path):
     root = copy_checkout(tmp_path / "checkout")
     shutil.rmtree(root / "solutions", ignore_errors=True)
     write_solutions(root / "solutions")
-    build(root / "solutions", root / "notebooks")
+    write_derived(root, derived_files(root))
     (root / "README.md").write_text(LINKS)
     return root
 
 
 @pytest.fixture(scope="session")
 def wheel(tmp_path_factory):
-    return build_wheel(tmp_path_factory.mktemp("wheel"))
+    """The students' wheel."""
+    release(ROOT, edition := tmp_path_factory.mktemp("edition"), None)
+    return build_wheel(edition, tmp_path_factory.mktemp("wheel"))
 
 
 @pytest.fixture

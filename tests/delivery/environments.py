@@ -10,7 +10,6 @@ from contextlib import contextmanager
 import pytest
 
 from tests.browser.driver import PATIENCE
-from tests.delivery.samples import ROOT
 
 UV = [sys.executable, "-m", "uv", "--quiet", "--no-config"]
 
@@ -22,8 +21,8 @@ def run(*command, **options):
     return done.stdout
 
 
-def build_wheel(folder):
-    run(*UV, "build", "--wheel", "--out-dir", folder, ROOT)
+def build_wheel(project, folder):
+    run(*UV, "build", "--wheel", "--out-dir", folder, project)
     (wheel,) = folder.glob("*.whl")
     return wheel
 

@@ -9,7 +9,7 @@ from autograder.authoring.address import (
     stored_address,
     with_links,
 )
-from autograder.authoring.build import build
+from autograder.authoring.build import derived_files, write_derived
 from course.errors import CourseError
 from tests.delivery.kernels import code_of
 from tests.delivery.samples import ROOT
@@ -27,7 +27,7 @@ def test_stamping_reaches_every_place_and_can_be_undone(checkout):
     before = contents(checkout)
     stamp_checkout(checkout, Address.parse(URL))
     assert stored_address(checkout).url == URL
-    assert build(checkout / "solutions", checkout / "notebooks") == []
+    assert write_derived(checkout, derived_files(checkout)) == []
     for name in ("README.md", "notebooks/00_index.ipynb"):
         text = (checkout / name).read_text("utf-8")
         assert "mybinder.org/v2/gh/school/tools/HEAD?urlpath=lab/tree/00_index.ipynb" in text

@@ -3,13 +3,15 @@
 import csv
 import json
 import shutil
+import sys
+import zipfile
 from urllib.request import urlopen
 
 import pytest
 
 from autograder.authoring.release import release
 from course.start import INDEX
-from tests.delivery.environments import UV, install, new_environment, run, started
+from tests.delivery.environments import UV, build_wheel, install, new_environment, run, started
 from tests.delivery.samples import ROOT, copy_checkout, publish
 
 pytestmark = pytest.mark.install
@@ -53,9 +55,12 @@ def work_as_a_student(programs, folder):
 @pytest.mark.model
 @pytest.mark.parametrize("version", ["3.11", "3.13"])
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_whole_course_installed(source, version, wheel, tmp_path):
+def test_the_whole_course_installed(source, version, tmp_path):
     programs = new_environment(tmp_path / "environment", version)
-    url = wheel.as_uri() if source == "wheel" else f"git+{publish(copy_checkout(tmp_path / 'git'))}"
+    if source == "wheel":
+        url = build_wheel(ROOT, tmp_path / "wheel").as_uri()
+    else:
+        url = f"git+{publish(copy_checkout(tmp_path / 'git'))}"
     install(programs, f"tool-calling-course[lab,teach] @ {url}")
     work_as_a_student(programs, tmp_path)
 
@@ -83,3 +88,16 @@ def test_the_student_edition_installed_with_its_own_pins(tmp_path):
     run(*UV, "pip", "check", "--python", programs.parent)
     work_as_a_student(programs, tmp_path)
     assert "grade" not in run(programs / "course", "--help", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("place", ["checkout", "edition"])
+def test_make_wheel_gives_the_students_wheel_wherever_it_is_run(place, tmp_path):
+    folder = tmp_path / place
+    copy_checkout(folder) if place == "checkout" else release(ROOT, folder, None)
+    run("make", "wheel", f"PYTHON={sys.executable}", cwd=folder)
+    (wheel,) = folder.glob("dist/*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+        assert b"BEGIN SOLUTION" not in b"".join(map(archive.read, names))
+    assert f"course/lessons/lesson_{LESSON}/review.toml" in names
+    assert not [name for name in names if "autograder" in name or "solutions" in name]

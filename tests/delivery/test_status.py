@@ -1,10 +1,11 @@
 import json
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from autograder.authoring.build import build
+from autograder.authoring.build import derived_files, write_derived
 from course.paths import NOTEBOOKS
 from course.status import exercises_of, report
 from tests.delivery.samples import write_solutions
@@ -21,8 +22,8 @@ class Student:
     def __init__(self, folder):
         write_solutions(folder / "solutions")
         self.lessons, self.folder = folder / "notebooks", folder / "work"
-        build(folder / "solutions", self.lessons)
-        build(folder / "solutions", self.folder)
+        write_derived(folder, derived_files(folder))
+        shutil.copytree(self.lessons, self.folder)
         self.notebook = json.loads((self.folder / FIRST).read_bytes())
         self.runs = 0
 

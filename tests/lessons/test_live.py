@@ -1,11 +1,11 @@
 """Every lesson, top to bottom, in a real kernel with the real model.
 
-claims/NN.txt is run as a last cell. It asserts what the lesson's prose says that the model does.
+Its cells tagged `claim` assert what the lesson's prose says that the model does.
 """
 
 import pytest
 
-from tests.lessons.running import CLAIMS, LESSONS, exercises, run_in_kernel
+from tests.lessons.running import LESSONS, exercises, read, run_in_kernel
 
 # These show a server's log on purpose.
 EXPECTED_LOGS = ("log: Tool 'divide' raised",)
@@ -14,7 +14,8 @@ EXPECTED_LOGS = ("log: Tool 'divide' raised",)
 @pytest.mark.model
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_model_does_what_the_lesson_says(lesson, tmp_path):
-    assert "assert " in (CLAIMS / f"{lesson[:2]}.txt").read_text(encoding="utf-8")
+    claims = [cell for cell in read(lesson).cells if "claim" in cell.metadata.get("tags", ())]
+    assert claims and all("assert " in cell.source for cell in claims)
     notebook = run_in_kernel(lesson, tmp_path)
     streams = [
         each for cell in notebook.cells for each in cell.get("outputs", []) if "text" in each

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from autograder.authoring.summaries import POINTS
 from course.lessons import files_named
 from tests.lessons.running import LESSONS, exercises, read
 
@@ -17,9 +18,8 @@ def test_a_lesson_has_its_parts(lesson):
     assert f'quiz("{lesson[:2]}")' in text
     assert f'flashcards("{lesson[:2]}")' in text
     assert f"`{lesson}.ipynb`" in cells[-1].source
-    points = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells)
-    assert f"· {points} points" in cells[0].source
-    assert f"({lesson}.ipynb)" in "".join(cell.source for cell in read("00_index").cells)
+    assert POINTS.search(cells[0].source)
+    assert set(read(lesson).metadata.teaching) == {"builds", "objective", "misconception"}
     for cell in cells:
         if cell.cell_type == "code":
             assert ("nbgrader" in cell.metadata) != bool(cell.metadata.get("tags")), cell.source

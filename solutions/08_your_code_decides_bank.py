@@ -1,203 +1,193 @@
-[[guarded_dispatch.right]]
-code = '''
+"""Model-written answers that test the checks of lesson 8. See docs/adding-an-exercise.md."""
+
+# %% guarded_dispatch: right
 def guarded_dispatch(name, arguments, functions, allowed):
     usable = {key: value for key, value in functions.items() if key in allowed}
     return usable[name](**arguments) if name in usable else {"error": "Refused."}
-'''
 
-[[guarded_dispatch.right]]
-code = '''
+# %% guarded_dispatch: right
 def guarded_dispatch(name, arguments, functions, allowed):
     if name in set(allowed) & set(functions):
         return functions[name](**arguments)
     return {"error": f"Use one of {sorted(allowed)}."}
-'''
 
-[[guarded_dispatch.wrong]]
-says = "not on the include list ran"
-swap = [["name not in allowed or", ""]]
-
-[[guarded_dispatch.wrong]]
-says = "empty list allows nothing"
-swap = [["name not in allowed", "(allowed and name not in allowed)"]]
-
-[[guarded_dispatch.wrong]]
-says = "error dict"
-swap = [['return {"error": f"The tool {name} is not allowed here."}', "raise PermissionError(name)"]]
-
-[[guarded_dispatch.fitted]]
-says = "allowed tool should run"
-swap = [["name not in allowed", 'name != "read_file" or not allowed']]
-
-[[guarded_dispatch.right]]
-code = '''
+# %% guarded_dispatch: right
 def guarded_dispatch(name, arguments, functions, allowed):
     if name in allowed and name in functions:
         return functions[name](**arguments)
     return {"error": f"{name} is not allowed."}
-'''
 
-[[guarded_dispatch.right]]
-code = '''
+# %% guarded_dispatch: right
 def guarded_dispatch(name, arguments, functions, allowed):
     if name in allowed and name in functions:
         return functions[name](**arguments)
     return {"error": "Not allowed."}
-'''
 
-[[guarded_dispatch.wrong]]
-says = "a refused call should come back as an error"
-code = '''
+# %% guarded_dispatch: wrong: not on the include list ran
+def guarded_dispatch(name, arguments, functions, allowed):
+    if name not in functions:
+        return {"error": f"The tool {name} is not allowed here."}
+    return functions[name](**arguments)
+
+# %% guarded_dispatch: wrong: empty list allows nothing
+def guarded_dispatch(name, arguments, functions, allowed):
+    if (allowed and name not in allowed) or name not in functions:
+        return {"error": f"The tool {name} is not allowed here."}
+    return functions[name](**arguments)
+
+# %% guarded_dispatch: wrong: error dict
+def guarded_dispatch(name, arguments, functions, allowed):
+    if name not in allowed or name not in functions:
+        raise PermissionError(name)
+    return functions[name](**arguments)
+
+# %% guarded_dispatch: wrong: a refused call should come back as an error
 def guarded_dispatch(name, arguments, functions, allowed):
     if name in allowed and functions:
         return functions[name](**arguments)
     return {"error": f"{name} is not allowed."}
-'''
 
-[[guarded_dispatch.wrong]]
-says = "a tool that is not on the include list"
-code = '''
+# %% guarded_dispatch: wrong: a tool that is not on the include list
 def guarded_dispatch(name, arguments, functions, allowed):
     if name in allowed or name in functions:
         return functions[name](**arguments)
     return {"error": f"{name} is not allowed."}
-'''
 
-[[guarded_dispatch.wrong]]
-says = "Does the function get its arguments by name? function(**arguments)"
-code = '''
+# %% guarded_dispatch: wrong: Does the function get its arguments by name? function(**arguments)
 def guarded_dispatch(name, arguments, functions, allowed):
     if name in allowed and name in functions:
         return functions[name](arguments)
     return {"error": f"{name} is not allowed."}
-'''
 
-[[with_approval.right]]
-code = '''
+# %% guarded_dispatch: fitted: allowed tool should run
+def guarded_dispatch(name, arguments, functions, allowed):
+    if name != "read_file" or not allowed or name not in functions:
+        return {"error": f"The tool {name} is not allowed here."}
+    return functions[name](**arguments)
+
+# %% with_approval: right
 import functools
+
 def with_approval(function, approve):
     @functools.wraps(function)
     def wrapper(**kwargs):
         answer = approve(function.__name__, dict(kwargs))
         return function(**kwargs) if answer == True else {"error": "Declined."}
+
     return wrapper
-'''
 
-[[with_approval.right]]
-code = '''
-with_approval = lambda f, ask: lambda **a: f(**a) if ask(f.__name__, a) is True else {"error": "The user said no."}
-'''
+# %% with_approval: right
+with_approval = lambda f, ask: (
+    lambda **a: f(**a) if ask(f.__name__, a) is True else {"error": "The user said no."}
+)
 
-[[with_approval.wrong]]
-says = "Only True is a yes"
-swap = [["approve(function.__name__, arguments) is not True", "not approve(function.__name__, arguments)"]]
-
-[[with_approval.wrong]]
-says = "not asked first"
-swap = [["if approve", "function(**arguments)\n        if approve"]]
-
-[[with_approval.wrong]]
-says = "not shown what would run"
-swap = [["function.__name__, arguments) is", "function.__name__, {}) is"]]
-
-[[with_approval.fitted]]
-says = "not shown what would run"
-swap = [["function.__name__", '"delete_file"']]
-
-[[with_approval.right]]
-code = '''
+# %% with_approval: right
 def with_approval(function, approve):
     def wrapped(**arguments):
         if approve(function.__name__, arguments) is True:
             return function(**arguments)
         return {"error": "The user declined."}
-    return wrapped
-'''
 
-[[with_approval.right]]
-code = '''
+    return wrapped
+
+# %% with_approval: right
 def with_approval(function, approve):
     def wrapped(**arguments):
         if approve(function.__name__, arguments) == True:
             return function(**arguments)
         return {"error": "The user said no."}
-    return wrapped
-'''
 
-[[with_approval.wrong]]
-says = "the tool ran without approval"
-code = '''
+    return wrapped
+
+# %% with_approval: wrong: Only True is a yes
+def with_approval(function, approve):
+
+    def gated(**arguments):
+        if not approve(function.__name__, arguments):
+            return {"error": "The user declined this action."}
+        return function(**arguments)
+
+    return gated
+
+# %% with_approval: wrong: not asked first
+def with_approval(function, approve):
+
+    def gated(**arguments):
+        function(**arguments)
+        if approve(function.__name__, arguments) is not True:
+            return {"error": "The user declined this action."}
+        return function(**arguments)
+
+    return gated
+
+# %% with_approval: wrong: not shown what would run
+def with_approval(function, approve):
+
+    def gated(**arguments):
+        if approve(function.__name__, {}) is not True:
+            return {"error": "The user declined this action."}
+        return function(**arguments)
+
+    return gated
+
+# %% with_approval: wrong: the tool ran without approval
 def with_approval(function, approve):
     def wrapped(**arguments):
         if approve(function.__name__, arguments):
             return function(**arguments)
         return {"error": "The user declined."}
-    return wrapped
-'''
 
-[[with_approval.wrong]]
-says = "approve takes two things: the name, and the dict"
-code = '''
+    return wrapped
+
+# %% with_approval: wrong: approve takes two things: the name, and the dict
 def with_approval(function, approve):
     def wrapped(**arguments):
         if approve(function.__name__, **arguments) is True:
             return function(**arguments)
         return {"error": "The user declined."}
-    return wrapped
-'''
 
-[[with_approval.wrong]]
-says = "the error message says nothing"
-code = '''
+    return wrapped
+
+# %% with_approval: wrong: the error message says nothing
 def with_approval(function, approve):
     def wrapped(**arguments):
         if approve(function.__name__, arguments) is True:
             return function(**arguments)
         return {"error": "error"}
-    return wrapped
-'''
 
-[[read_inside.right]]
-code = '''
+    return wrapped
+
+# %% with_approval: fitted: not shown what would run
+def with_approval(function, approve):
+
+    def gated(**arguments):
+        if approve("delete_file", arguments) is not True:
+            return {"error": "The user declined this action."}
+        return function(**arguments)
+
+    return gated
+
+# %% read_inside: right
 import os
+
 def read_inside(name, folder):
     root, target = os.path.realpath(folder), os.path.realpath(os.path.join(folder, name))
     if os.path.commonpath([root, target]) == root and os.path.isfile(target):
         return {"content": Path(target).read_text()}
     return {"error": "No."}
-'''
 
-[[read_inside.right]]
-code = '''
+# %% read_inside: right
 def read_inside(name, folder):
     try:
-        return {"content": (folder / folder.joinpath(name).resolve().relative_to(folder.resolve())).read_text()}
+        return {
+            "content": (
+                folder / folder.joinpath(name).resolve().relative_to(folder.resolve())
+            ).read_text()
+        }
     except (OSError, ValueError):
         return {"error": "Not a file in the folder."}
-'''
 
-[[read_inside.wrong]]
-says = "outside the folder"
-swap = [["not path.is_relative_to(folder.resolve())", '".." in name']]
-
-[[read_inside.wrong]]
-says = "look-alike folders"
-swap = [["path.is_relative_to(folder.resolve())", "str(path).startswith(str(folder))"]]
-
-[[read_inside.wrong]]
-says = "outside the folder"
-swap = [["(folder / name).resolve()", "folder / name"]]
-
-[[read_inside.wrong]]
-says = "Subfolders are inside"
-swap = [["not path.is_relative_to(folder.resolve())", "path.parent != folder"]]
-
-[[read_inside.fitted]]
-says = "should be read"
-swap = [["not path.is_relative_to(folder.resolve())", 'name not in ("sales.csv", "2026/q4.csv")']]
-
-[[read_inside.right]]
-code = '''
+# %% read_inside: right
 def read_inside(name, folder):
     path = (folder / name).resolve()
     if not path.is_relative_to(folder.resolve()):
@@ -205,10 +195,8 @@ def read_inside(name, folder):
     if not path.is_file():
         return {"error": "No such file."}
     return {"content": path.read_text()}
-'''
 
-[[read_inside.right]]
-code = '''
+# %% read_inside: right
 def read_inside(name, folder):
     path = (folder / name).resolve()
     if folder.resolve() not in path.parents:
@@ -216,11 +204,36 @@ def read_inside(name, folder):
     if not path.is_file():
         return {"error": "No such file."}
     return {"content": path.read_text()}
-'''
 
-[[read_inside.wrong]]
-says = "it read a file outside the folder"
-code = '''
+# %% read_inside: wrong: outside the folder
+def read_inside(name, folder):
+    path = (folder / name).resolve()
+    if ".." in name or not path.is_file():
+        return {"error": f"{name} is not a file in the data folder."}
+    return {"content": path.read_text()}
+
+# %% read_inside: wrong: look-alike folders
+def read_inside(name, folder):
+    path = (folder / name).resolve()
+    if not str(path).startswith(str(folder)) or not path.is_file():
+        return {"error": f"{name} is not a file in the data folder."}
+    return {"content": path.read_text()}
+
+# %% read_inside: wrong: outside the folder
+def read_inside(name, folder):
+    path = folder / name
+    if not path.is_relative_to(folder.resolve()) or not path.is_file():
+        return {"error": f"{name} is not a file in the data folder."}
+    return {"content": path.read_text()}
+
+# %% read_inside: wrong: Subfolders are inside
+def read_inside(name, folder):
+    path = (folder / name).resolve()
+    if path.parent != folder or not path.is_file():
+        return {"error": f"{name} is not a file in the data folder."}
+    return {"content": path.read_text()}
+
+# %% read_inside: wrong: it read a file outside the folder
 def read_inside(name, folder):
     path = folder / name
     if not path.is_relative_to(folder.resolve()):
@@ -228,11 +241,8 @@ def read_inside(name, folder):
     if not path.is_file():
         return {"error": "No such file."}
     return {"content": path.read_text()}
-'''
 
-[[read_inside.wrong]]
-says = "a file inside the folder should be read"
-code = '''
+# %% read_inside: wrong: a file inside the folder should be read
 def read_inside(name, folder):
     path = (folder / name).resolve()
     if not path.is_relative_to(folder):
@@ -240,11 +250,8 @@ def read_inside(name, folder):
     if not path.is_file():
         return {"error": "No such file."}
     return {"content": path.read_text()}
-'''
 
-[[read_inside.wrong]]
-says = "it read a file outside the folder"
-code = '''
+# %% read_inside: wrong: it read a file outside the folder
 def read_inside(name, folder):
     path = (folder / name).resolve()
     if not str(path).startswith(str(folder.resolve())):
@@ -252,10 +259,15 @@ def read_inside(name, folder):
     if not path.is_file():
         return {"error": "No such file."}
     return {"content": path.read_text()}
-'''
 
-[[run_select.right]]
-code = '''
+# %% read_inside: fitted: should be read
+def read_inside(name, folder):
+    path = (folder / name).resolve()
+    if name not in ("sales.csv", "2026/q4.csv") or not path.is_file():
+        return {"error": f"{name} is not a file in the data folder."}
+    return {"content": path.read_text()}
+
+# %% run_select: right
 def run_select(sql, database, max_rows=100):
     connection = sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)
     connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
@@ -266,10 +278,8 @@ def run_select(sql, database, max_rows=100):
         return {"error": str(error)}
     finally:
         connection.close()
-'''
 
-[[run_select.right]]
-code = '''
+# %% run_select: right
 def run_select(sql, database, max_rows=100):
     with closing(sqlite3.connect(database)) as db:
         db.set_authorizer(lambda action, *_: int(action not in READING))
@@ -278,29 +288,12 @@ def run_select(sql, database, max_rows=100):
         except sqlite3.DatabaseError:
             return {"error": "Only reading is allowed."}
         return {"rows": cursor.fetchmany(max_rows), "truncated": cursor.fetchone() is not None}
-'''
 
-[[run_select.wrong]]
-says = "harmless query was refused"
-swap = [["connection.set_authorizer(only_reading)", "if \"DELETE\" in sql.upper():\n            return {\"error\": \"No.\"}"]]
-
-[[run_select.wrong]]
-says = "wrote a new file"
-swap = [["connection.set_authorizer(only_reading)", "pass"], ["connect(database)", 'connect(f"{database.as_uri()}?mode=ro", uri=True)']]
-
-[[run_select.wrong]]
-says = "only if there were more"
-swap = [["len(rows) > max_rows", "len(rows) >= max_rows"]]
-
-[[run_select.fitted]]
-says = "only if there were more"
-swap = [["max_rows + 1", "4"]]
-
-[[run_select.right]]
-code = '''
+# %% run_select: right
 def run_select(sql, database, max_rows=100):
     def authorize(action, *details):
         return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
+
     try:
         with closing(sqlite3.connect(database)) as connection:
             connection.set_authorizer(authorize)
@@ -308,13 +301,12 @@ def run_select(sql, database, max_rows=100):
     except sqlite3.Error as error:
         return {"error": str(error)}
     return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows}
-'''
 
-[[run_select.right]]
-code = '''
+# %% run_select: right
 def run_select(sql, database, max_rows=100):
     def authorize(action, *details):
         return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
+
     try:
         with closing(sqlite3.connect(database)) as connection:
             connection.set_authorizer(authorize)
@@ -322,14 +314,55 @@ def run_select(sql, database, max_rows=100):
     except sqlite3.Error as error:
         return {"error": type(error).__name__}
     return {"rows": [list(r) for r in rows[:max_rows]], "truncated": len(rows) > max_rows}
-'''
 
-[[run_select.wrong]]
-says = "the rows or the truncated flag are wrong"
-code = '''
+# %% run_select: wrong: harmless query was refused
+def run_select(sql, database, max_rows=100):
+
+    def only_reading(action, *details):
+        return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
+
+    with closing(sqlite3.connect(database)) as connection:
+        if "DELETE" in sql.upper():
+            return {"error": "No."}
+        try:
+            rows = connection.execute(sql).fetchmany(max_rows + 1)
+        except sqlite3.Error as error:
+            return {"error": f"The query was refused: {error}"}
+    return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows}
+
+# %% run_select: wrong: wrote a new file
+def run_select(sql, database, max_rows=100):
+
+    def only_reading(action, *details):
+        return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
+
+    with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
+        pass
+        try:
+            rows = connection.execute(sql).fetchmany(max_rows + 1)
+        except sqlite3.Error as error:
+            return {"error": f"The query was refused: {error}"}
+    return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows}
+
+# %% run_select: wrong: only if there were more
+def run_select(sql, database, max_rows=100):
+
+    def only_reading(action, *details):
+        return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
+
+    with closing(sqlite3.connect(database)) as connection:
+        connection.set_authorizer(only_reading)
+        try:
+            rows = connection.execute(sql).fetchmany(max_rows + 1)
+        except sqlite3.Error as error:
+            return {"error": f"The query was refused: {error}"}
+    return {"rows": rows[:max_rows], "truncated": len(rows) >= max_rows}
+
+# %% run_select: wrong: the rows or the truncated flag are wrong
 def run_select(sql, database, max_rows=100):
     def authorize(action, *details):
         return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
+
     try:
         with closing(sqlite3.connect(database)) as connection:
             connection.set_authorizer(authorize)
@@ -337,28 +370,24 @@ def run_select(sql, database, max_rows=100):
     except sqlite3.Error as error:
         return {"error": str(error)}
     return {"rows": rows[:max_rows], "truncated": len(rows) == max_rows}
-'''
 
-[[run_select.wrong]]
-says = "the query wrote a new file"
-code = '''
+# %% run_select: wrong: the query wrote a new file
 def run_select(sql, database, max_rows=100):
     def authorize(action, *details):
         return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
+
     try:
         with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
             rows = connection.execute(sql).fetchmany(max_rows + 1)
     except sqlite3.Error as error:
         return {"error": str(error)}
     return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows}
-'''
 
-[[run_select.wrong]]
-says = "a harmless query was refused"
-code = '''
+# %% run_select: wrong: a harmless query was refused
 def run_select(sql, database, max_rows=100):
     def authorize(action):
         return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
+
     try:
         with closing(sqlite3.connect(database)) as connection:
             connection.set_authorizer(authorize)
@@ -366,4 +395,17 @@ def run_select(sql, database, max_rows=100):
     except sqlite3.Error as error:
         return {"error": str(error)}
     return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows}
-'''
+
+# %% run_select: fitted: only if there were more
+def run_select(sql, database, max_rows=100):
+
+    def only_reading(action, *details):
+        return sqlite3.SQLITE_OK if action in READING else sqlite3.SQLITE_DENY
+
+    with closing(sqlite3.connect(database)) as connection:
+        connection.set_authorizer(only_reading)
+        try:
+            rows = connection.execute(sql).fetchmany(4)
+        except sqlite3.Error as error:
+            return {"error": f"The query was refused: {error}"}
+    return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows}

@@ -1,5 +1,6 @@
-[[manage_ticket.right]]
-code = '''
+"""Model-written answers that test the checks of lesson 7. See docs/adding-an-exercise.md."""
+
+# %% manage_ticket: right
 def manage_ticket(store, action, ticket_id, note=""):
     match action, store.get(ticket_id):
         case _, None:
@@ -13,37 +14,21 @@ def manage_ticket(store, action, ticket_id, note=""):
         case _:
             return {"error": "Use close, reopen, or add_note with a note."}
     return dict(ticket)
-'''
 
-[[manage_ticket.right]]
-code = '''
+# %% manage_ticket: right
 def manage_ticket(store, action, ticket_id, note=""):
     old = store.get(ticket_id, {"notes": []})
-    changes = {"close": {"status": "closed"}, "reopen": {"status": "open"}, "add_note": {"notes": [*old["notes"], note]}}
+    changes = {
+        "close": {"status": "closed"},
+        "reopen": {"status": "open"},
+        "add_note": {"notes": [*old["notes"], note]},
+    }
     if ticket_id not in store or action not in changes or (action == "add_note" and note == ""):
         return {"error": f"Needs a known ticket and one of {list(changes)}."}
     store[ticket_id] = old | changes[action]
     return store[ticket_id]
-'''
 
-[[manage_ticket.wrong]]
-says = "notes that are there"
-swap = [['ticket["notes"].append(note)', 'ticket["notes"] = [note]']]
-
-[[manage_ticket.wrong]]
-says = "store was not updated"
-swap = [["= store[ticket_id]", "= dict(store[ticket_id])"]]
-
-[[manage_ticket.wrong]]
-says = "list the actions"
-swap = [["Use close, reopen or add_note.", ""]]
-
-[[manage_ticket.fitted]]
-says = "as it should now be"
-swap = [["ticket_id not in store", 'ticket_id != "T-1"']]
-
-[[manage_ticket.right]]
-code = '''
+# %% manage_ticket: right
 def manage_ticket(store, action, ticket_id, note=""):
     if ticket_id not in store:
         return {"error": f"No ticket {ticket_id}."}
@@ -59,10 +44,8 @@ def manage_ticket(store, action, ticket_id, note=""):
     else:
         return {"error": "Unknown action. Use close, reopen or add_note."}
     return ticket
-'''
 
-[[manage_ticket.right]]
-code = '''
+# %% manage_ticket: right
 def manage_ticket(store, action, ticket_id, note=""):
     if ticket_id not in store:
         return {"error": "Unknown ticket."}
@@ -78,11 +61,53 @@ def manage_ticket(store, action, ticket_id, note=""):
     else:
         return {"error": "Unknown action. Use close, reopen or add_note."}
     return ticket
-'''
 
-[[manage_ticket.wrong]]
-says = "it did not return the ticket as it should"
-code = '''
+# %% manage_ticket: wrong: notes that are there
+def manage_ticket(store, action, ticket_id, note=""):
+    if action not in ("close", "reopen", "add_note"):
+        return {"error": f"Unknown action {action}. Use close, reopen or add_note."}
+    if ticket_id not in store:
+        return {"error": f"There is no ticket {ticket_id}."}
+    if action == "add_note" and not note:
+        return {"error": "add_note needs a note."}
+    ticket = store[ticket_id]
+    if action == "add_note":
+        ticket["notes"] = [note]
+    else:
+        ticket["status"] = "closed" if action == "close" else "open"
+    return ticket
+
+# %% manage_ticket: wrong: store was not updated
+def manage_ticket(store, action, ticket_id, note=""):
+    if action not in ("close", "reopen", "add_note"):
+        return {"error": f"Unknown action {action}. Use close, reopen or add_note."}
+    if ticket_id not in store:
+        return {"error": f"There is no ticket {ticket_id}."}
+    if action == "add_note" and not note:
+        return {"error": "add_note needs a note."}
+    ticket = dict(store[ticket_id])
+    if action == "add_note":
+        ticket["notes"].append(note)
+    else:
+        ticket["status"] = "closed" if action == "close" else "open"
+    return ticket
+
+# %% manage_ticket: wrong: list the actions
+def manage_ticket(store, action, ticket_id, note=""):
+    if action not in ("close", "reopen", "add_note"):
+        return {"error": f"Unknown action {action}. "}
+    if ticket_id not in store:
+        return {"error": f"There is no ticket {ticket_id}."}
+    if action == "add_note" and not note:
+        return {"error": "add_note needs a note."}
+    ticket = store[ticket_id]
+    if action == "add_note":
+        ticket["notes"].append(note)
+    else:
+        ticket["status"] = "closed" if action == "close" else "open"
+    return ticket
+
+# %% manage_ticket: wrong: it did not return the ticket as it should
 def manage_ticket(store, action, ticket_id, note=""):
     if ticket_id not in store:
         return {"error": f"No ticket {ticket_id}."}
@@ -98,11 +123,8 @@ def manage_ticket(store, action, ticket_id, note=""):
     else:
         return {"error": "Unknown action. Use close, reopen or add_note."}
     return store
-'''
 
-[[manage_ticket.wrong]]
-says = "a call that cannot be carried out should come"
-code = '''
+# %% manage_ticket: wrong: a call that cannot be carried out should come
 def manage_ticket(store, action, ticket_id, note=""):
     if ticket_id not in store:
         return {"error": f"No ticket {ticket_id}."}
@@ -118,11 +140,8 @@ def manage_ticket(store, action, ticket_id, note=""):
     else:
         return {"error": "Unknown action. Use close, reopen or add_note."}
     return ticket
-'''
 
-[[manage_ticket.wrong]]
-says = "the error does not list the actions that exist"
-code = '''
+# %% manage_ticket: wrong: the error does not list the actions that exist
 def manage_ticket(store, action, ticket_id, note=""):
     if ticket_id not in store:
         return {"error": f"No ticket {ticket_id}."}
@@ -138,44 +157,42 @@ def manage_ticket(store, action, ticket_id, note=""):
     else:
         return {"error": "Unknown action."}
     return ticket
-'''
 
-[[summarise_orders.right]]
-code = '''
+# %% manage_ticket: fitted: as it should now be
+def manage_ticket(store, action, ticket_id, note=""):
+    if action not in ("close", "reopen", "add_note"):
+        return {"error": f"Unknown action {action}. Use close, reopen or add_note."}
+    if ticket_id != "T-1":
+        return {"error": f"There is no ticket {ticket_id}."}
+    if action == "add_note" and not note:
+        return {"error": "add_note needs a note."}
+    ticket = store[ticket_id]
+    if action == "add_note":
+        ticket["notes"].append(note)
+    else:
+        ticket["status"] = "closed" if action == "close" else "open"
+    return ticket
+
+# %% summarise_orders: right
 from collections import Counter
+
 def summarise_orders(rows):
     sums = Counter()
     for row in rows:
         sums[row["product"]] += row["amount_usd"]
     return dict(by_product=sums, orders=len(rows), total_usd=sums.total())
-'''
 
-[[summarise_orders.right]]
-code = '''
+# %% summarise_orders: right
 def summarise_orders(rows):
     total = lambda some: sum(row["amount_usd"] for row in some)
     names = {row["product"] for row in rows}
-    return {"orders": len(rows), "total_usd": total(rows), "by_product": {n: total(r for r in rows if r["product"] == n) for n in names}}
-'''
+    return {
+        "orders": len(rows),
+        "total_usd": total(rows),
+        "by_product": {n: total(r for r in rows if r["product"] == n) for n in names},
+    }
 
-[[summarise_orders.wrong]]
-says = "by_product is wrong"
-swap = [['by_product.get(row["product"], 0) +', ""]]
-
-[[summarise_orders.wrong]]
-says = "exactly the three keys"
-swap = [['{"orders":', '{"rows": rows, "orders":']]
-
-[[summarise_orders.wrong]]
-says = "counts rows"
-swap = [["len(rows)", "len(by_product)"]]
-
-[[summarise_orders.fitted]]
-says = "count or the total"
-swap = [["len(rows)", "3 if rows else 0"]]
-
-[[summarise_orders.right]]
-code = '''
+# %% summarise_orders: right
 def summarise_orders(rows):
     by_product = {}
     total = 0
@@ -183,11 +200,10 @@ def summarise_orders(rows):
         total += row["amount_usd"]
         by_product[row["product"]] = by_product.get(row["product"], 0) + row["amount_usd"]
     return {"orders": len(rows), "total_usd": total, "by_product": by_product}
-'''
 
-[[summarise_orders.right]]
-code = '''
+# %% summarise_orders: right
 from collections import defaultdict
+
 def summarise_orders(rows):
     by_product = defaultdict(int)
     total = 0
@@ -195,11 +211,38 @@ def summarise_orders(rows):
         total += row["amount_usd"]
         by_product[row["product"]] = by_product.get(row["product"], 0) + row["amount_usd"]
     return {"orders": len(rows), "total_usd": total, "by_product": by_product}
-'''
 
-[[summarise_orders.wrong]]
-says = "by_product is wrong"
-code = '''
+# %% summarise_orders: wrong: by_product is wrong
+def summarise_orders(rows):
+    by_product = {}
+    for row in rows:
+        by_product[row["product"]] = row["amount_usd"]
+    return {"orders": len(rows), "total_usd": sum(by_product.values()), "by_product": by_product}
+
+# %% summarise_orders: wrong: exactly the three keys
+def summarise_orders(rows):
+    by_product = {}
+    for row in rows:
+        by_product[row["product"]] = by_product.get(row["product"], 0) + row["amount_usd"]
+    return {
+        "rows": rows,
+        "orders": len(rows),
+        "total_usd": sum(by_product.values()),
+        "by_product": by_product,
+    }
+
+# %% summarise_orders: wrong: counts rows
+def summarise_orders(rows):
+    by_product = {}
+    for row in rows:
+        by_product[row["product"]] = by_product.get(row["product"], 0) + row["amount_usd"]
+    return {
+        "orders": len(by_product),
+        "total_usd": sum(by_product.values()),
+        "by_product": by_product,
+    }
+
+# %% summarise_orders: wrong: by_product is wrong
 def summarise_orders(rows):
     by_product = {}
     total = 0
@@ -207,23 +250,19 @@ def summarise_orders(rows):
         total += row["amount_usd"]
         by_product[row["product"]] = row["amount_usd"]
     return {"orders": len(rows), "total_usd": total, "by_product": by_product}
-'''
 
-[[summarise_orders.wrong]]
-says = "by_product is wrong"
-code = '''
+# %% summarise_orders: wrong: by_product is wrong
 def summarise_orders(rows):
     by_product = {}
     total = 0
     for row in rows:
         total += row["amount_usd"] * row["quantity"]
-        by_product[row["product"]] = by_product.get(row["product"], 0) + row["amount_usd"] * row["quantity"]
+        by_product[row["product"]] = (
+            by_product.get(row["product"], 0) + row["amount_usd"] * row["quantity"]
+        )
     return {"orders": len(rows), "total_usd": total, "by_product": by_product}
-'''
 
-[[summarise_orders.wrong]]
-says = "A dict does not have that key. Is it"
-code = '''
+# %% summarise_orders: wrong: A dict does not have that key. Is it
 def summarise_orders(rows):
     by_product = {}
     total = 0
@@ -231,10 +270,19 @@ def summarise_orders(rows):
         total += row["amount_usd"]
         by_product[row["product"]] += row["amount_usd"]
     return {"orders": len(rows), "total_usd": total, "by_product": by_product}
-'''
 
-[[within_budget.right]]
-code = '''
+# %% summarise_orders: fitted: count or the total
+def summarise_orders(rows):
+    by_product = {}
+    for row in rows:
+        by_product[row["product"]] = by_product.get(row["product"], 0) + row["amount_usd"]
+    return {
+        "orders": 3 if rows else 0,
+        "total_usd": sum(by_product.values()),
+        "by_product": by_product,
+    }
+
+# %% within_budget: right
 def within_budget(tools, budget):
     kept = []
     for tool in tools:
@@ -242,35 +290,19 @@ def within_budget(tools, budget):
             continue
         kept += [tool]
     return kept
-'''
 
-[[within_budget.right]]
-code = '''
+# %% within_budget: right
 def within_budget(tools, budget):
     if not tools:
         return []
     cost = tool_tokens(tools[0])
-    return within_budget(tools[1:], budget) if cost > budget else [tools[0], *within_budget(tools[1:], budget - cost)]
-'''
+    return (
+        within_budget(tools[1:], budget)
+        if cost > budget
+        else [tools[0], *within_budget(tools[1:], budget - cost)]
+    )
 
-[[within_budget.wrong]]
-says = "more than the budget"
-swap = [["budget -= tool_tokens(tool)", "pass"]]
-
-[[within_budget.wrong]]
-says = "exact fit"
-swap = [["<= budget", "< budget"]]
-
-[[within_budget.wrong]]
-says = "go on past"
-swap = [["budget -= tool_tokens(tool)", "budget -= tool_tokens(tool)\n        else:\n            break"]]
-
-[[within_budget.fitted]]
-says = "was left out"
-swap = [["in tools:", "in tools[:3]:"]]
-
-[[within_budget.right]]
-code = '''
+# %% within_budget: right
 def within_budget(tools, budget):
     kept = []
     used = 0
@@ -280,10 +312,8 @@ def within_budget(tools, budget):
             kept.append(tool)
             used += cost
     return kept
-'''
 
-[[within_budget.right]]
-code = '''
+# %% within_budget: right
 def within_budget(tools, budget):
     kept = []
     for tool in tools:
@@ -292,11 +322,37 @@ def within_budget(tools, budget):
             kept.append(tool)
             budget -= cost
     return kept
-'''
 
-[[within_budget.wrong]]
-says = "a tool that fits was left out, or the"
-code = '''
+# %% within_budget: wrong: more than the budget
+def within_budget(tools, budget):
+    chosen = []
+    for tool in tools:
+        if tool_tokens(tool) <= budget:
+            chosen.append(tool)
+            pass
+    return chosen
+
+# %% within_budget: wrong: exact fit
+def within_budget(tools, budget):
+    chosen = []
+    for tool in tools:
+        if tool_tokens(tool) < budget:
+            chosen.append(tool)
+            budget -= tool_tokens(tool)
+    return chosen
+
+# %% within_budget: wrong: go on past
+def within_budget(tools, budget):
+    chosen = []
+    for tool in tools:
+        if tool_tokens(tool) <= budget:
+            chosen.append(tool)
+            budget -= tool_tokens(tool)
+        else:
+            break
+    return chosen
+
+# %% within_budget: wrong: a tool that fits was left out, or the
 def within_budget(tools, budget):
     kept = []
     used = 0
@@ -308,11 +364,8 @@ def within_budget(tools, budget):
         else:
             break
     return kept
-'''
 
-[[within_budget.wrong]]
-says = "a tool that fits was left out, or the"
-code = '''
+# %% within_budget: wrong: a tool that fits was left out, or the
 def within_budget(tools, budget):
     kept = []
     used = 0
@@ -322,11 +375,8 @@ def within_budget(tools, budget):
             kept.append(tool)
             used += cost
     return kept
-'''
 
-[[within_budget.wrong]]
-says = "the chosen tools cost more than the budget"
-code = '''
+# %% within_budget: wrong: the chosen tools cost more than the budget
 def within_budget(tools, budget):
     kept = []
     used = 0
@@ -335,11 +385,19 @@ def within_budget(tools, budget):
         if used + cost <= budget:
             kept.append(tool)
     return kept
-'''
 
-[[search_tools.right]]
-code = '''
+# %% within_budget: fitted: was left out
+def within_budget(tools, budget):
+    chosen = []
+    for tool in tools[:3]:
+        if tool_tokens(tool) <= budget:
+            chosen.append(tool)
+            budget -= tool_tokens(tool)
+    return chosen
+
+# %% search_tools: right
 import heapq
+
 def search_tools(query, tools, limit=3):
     scored = []
     for position, tool in enumerate(tools):
@@ -347,29 +405,18 @@ def search_tools(query, tools, limit=3):
         if hits := sum(word in known for word in words(query)):
             scored.append((hits, position))
     return [tools[position] for _, position in heapq.nlargest(limit, scored)]
-'''
 
-[[search_tools.right]]
-swap = [["sorted(matches, key=score, reverse=True)", 'sorted(matches, key=lambda tool: (-score(tool), tool["function"]["name"]))']]
+# %% search_tools: right
+def search_tools(query, tools, limit=3):
 
-[[search_tools.wrong]]
-says = "shares no word"
-swap = [["score(tool) > 0", "True"]]
+    def score(tool):
+        text = f"{tool['function']['name']} {tool['function']['description']}"
+        return len(words(query) & words(text))
 
-[[search_tools.wrong]]
-says = "best first"
-swap = [[", reverse=True", ""]]
+    matches = [tool for tool in tools if score(tool) > 0]
+    return sorted(matches, key=lambda tool: (-score(tool), tool["function"]["name"]))[:limit]
 
-[[search_tools.wrong]]
-says = "not names or scores"
-swap = [["return sorted(matches, key=score, reverse=True)[:limit]", 'return [tool["function"]["name"] for tool in matches]']]
-
-[[search_tools.fitted]]
-says = "best first"
-swap = [["score(tool) > 0", 'score(tool) > 0 and query in ("refund payment", "Book ROOM", "recalls", "ticket", "send customer email")']]
-
-[[search_tools.right]]
-code = '''
+# %% search_tools: right
 def search_tools(query, tools, limit=3):
     scored = []
     for tool in tools:
@@ -379,10 +426,8 @@ def search_tools(query, tools, limit=3):
             scored.append((score, tool))
     scored.sort(key=lambda pair: pair[0], reverse=True)
     return [tool for score, tool in scored[:limit]]
-'''
 
-[[search_tools.right]]
-code = '''
+# %% search_tools: right
 def search_tools(query, tools, limit=3):
     scored = []
     for tool in tools:
@@ -393,11 +438,38 @@ def search_tools(query, tools, limit=3):
     scored.sort(key=lambda pair: pair[0])
     scored.reverse()
     return [tool for score, tool in scored[:limit]]
-'''
 
-[[search_tools.wrong]]
-says = "Dicts cannot be compared. Sort with key="
-code = '''
+# %% search_tools: wrong: shares no word
+def search_tools(query, tools, limit=3):
+
+    def score(tool):
+        text = f"{tool['function']['name']} {tool['function']['description']}"
+        return len(words(query) & words(text))
+
+    matches = [tool for tool in tools if True]
+    return sorted(matches, key=score, reverse=True)[:limit]
+
+# %% search_tools: wrong: best first
+def search_tools(query, tools, limit=3):
+
+    def score(tool):
+        text = f"{tool['function']['name']} {tool['function']['description']}"
+        return len(words(query) & words(text))
+
+    matches = [tool for tool in tools if score(tool) > 0]
+    return sorted(matches, key=score)[:limit]
+
+# %% search_tools: wrong: not names or scores
+def search_tools(query, tools, limit=3):
+
+    def score(tool):
+        text = f"{tool['function']['name']} {tool['function']['description']}"
+        return len(words(query) & words(text))
+
+    matches = [tool for tool in tools if score(tool) > 0]
+    return [tool["function"]["name"] for tool in matches]
+
+# %% search_tools: wrong: Dicts cannot be compared. Sort with key=
 def search_tools(query, tools, limit=3):
     scored = []
     for tool in tools:
@@ -407,11 +479,8 @@ def search_tools(query, tools, limit=3):
             scored.append((score, tool))
     scored.sort(reverse=True)
     return [tool for score, tool in scored[:limit]]
-'''
 
-[[search_tools.wrong]]
-says = "these are not the best matches, best first"
-code = '''
+# %% search_tools: wrong: these are not the best matches, best first
 def search_tools(query, tools, limit=3):
     scored = []
     for tool in tools:
@@ -421,11 +490,8 @@ def search_tools(query, tools, limit=3):
             scored.append((score, tool))
     scored.sort(key=lambda pair: pair[0], reverse=True)
     return [tool for score, tool in scored[:limit]]
-'''
 
-[[search_tools.wrong]]
-says = "these are not the best matches, best first"
-code = '''
+# %% search_tools: wrong: these are not the best matches, best first
 def search_tools(query, tools, limit=3):
     scored = []
     for tool in tools:
@@ -435,4 +501,18 @@ def search_tools(query, tools, limit=3):
             scored.append((score, tool))
     scored.sort(key=lambda pair: pair[0], reverse=True)
     return [tool for score, tool in scored[:3]]
-'''
+
+# %% search_tools: fitted: best first
+def search_tools(query, tools, limit=3):
+
+    def score(tool):
+        text = f"{tool['function']['name']} {tool['function']['description']}"
+        return len(words(query) & words(text))
+
+    matches = [
+        tool
+        for tool in tools
+        if score(tool) > 0
+        and query in ("refund payment", "Book ROOM", "recalls", "ticket", "send customer email")
+    ]
+    return sorted(matches, key=score, reverse=True)[:limit]

@@ -1,0 +1,62 @@
+"""What is said about the lessons and follows from them: the points line, and the tables."""
+
+import re
+from collections.abc import Mapping
+
+from nbformat import NotebookNode
+from nbgrader.utils import is_grade, is_solution, is_task
+
+POINTS = re.compile(r"\d+ exercises?(, \w+ marked by your instructor)? · [\d.]+ points?")
+CONTENTS = "| | Lesson | You build |"
+OBJECTIVES = "| Lesson | Minutes | Afterwards, a student can | Misconception to listen for |"
+
+
+def write_points(source: NotebookNode) -> None:
+    """Bring the first cell's "4 exercises · 7 points" up to date."""
+    marked = [cell for cell in source.cells if is_grade(cell) or is_task(cell)]
+    points = sum(float(cell.metadata.nbgrader.get("points") or 0) for cell in marked)
+    exercises = [cell for cell in source.cells if is_solution(cell) or is_task(cell)]
+    by_hand = sum(cell in marked for cell in exercises)
+    aside = f", {'one' if by_hand == 1 else by_hand} marked by your instructor" if by_hand else ""
+    line = f"{_counted(len(exercises), 'exercise')}{aside} · {_counted(points, 'point')}"
+    for cell in source.cells[:1]:
+        cell.source = POINTS.sub(line, cell.source)
+
+
+def heading(source: NotebookNode, name: str) -> str:
+    found = re.search(r"^# (.+)", _prose(source), re.MULTILINE)
+    return found[1] if found else name
+
+
+def with_tables(text: str, lessons: Mapping[str, NotebookNode], folder: str = "") -> str:
+    """Rewrite the rows under either table's header. `folder` leads to the notebooks."""
+    tables: dict[str, list[list[str]]] = {CONTENTS: [], OBJECTIVES: []}
+    for name, source in lessons.items():
+        number, _, title = heading(source, name).partition(". ")
+        if not title:
+            number, title = "", number
+        about = source.metadata.get("teaching", {})
+        minutes = re.search(r"^\*(\d+) minutes([^·]*) ·", _prose(source), re.MULTILINE)
+        tables[CONTENTS].append([number, f"[{title}]({folder}{name})", about.get("builds", "")])
+        tables[OBJECTIVES].append(
+            [
+                f"{number} {title}".strip(),
+                "".join(minutes.groups()) if minutes else "",
+                about.get("objective", ""),
+                about.get("misconception", ""),
+            ]
+        )
+    for header, rows in tables.items():
+        if table := re.search(rf"{re.escape(header)}\n.*((\n\|.*)*)", text):
+            lines = (" | ".join(cell.replace("|", r"\|") for cell in row) for row in rows)
+            body = "".join(f"\n| {line} |" for line in lines)
+            text = text[: table.start(1)] + body + text[table.end(1) :]
+    return text
+
+
+def _prose(source: NotebookNode) -> str:
+    return "\n".join(cell.source for cell in source.cells if cell.cell_type == "markdown")
+
+
+def _counted(count: float, noun: str) -> str:
+    return f"{count:g} {noun}{'' if count == 1 else 's'}"

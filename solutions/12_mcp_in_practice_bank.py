@@ -1,0 +1,487 @@
+"""Model-written answers that test the checks of lesson 12. See docs/adding-an-exercise.md."""
+
+# %% curate: right
+def curate(tools, include, descriptions):
+    if missing := set(include) - {tool.name for tool in tools}:
+        raise ValueError(missing)
+    return [
+        definition(t.name, descriptions.get(t.name) or t.description, t.input_schema)
+        for t in tools
+        if t.name in include
+    ]
+
+# %% curate: right
+def curate(tools, include, descriptions):
+    found = [tools[[tool.name for tool in tools].index(name)] for name in include]
+    copies = [
+        t.model_copy(update={"description": descriptions[t.name]}) if t.name in descriptions else t
+        for t in found
+    ]
+    return [definition(t.name, t.description, t.input_schema) for t in copies]
+
+# %% curate: right
+def curate(tools, include, descriptions):
+    by_name = {tool.name: tool for tool in tools}
+    for name in include:
+        if name not in by_name:
+            raise ValueError(f"No tool {name}")
+    return [
+        definition(t.name, descriptions.get(t.name, t.description), t.input_schema)
+        for t in tools
+        if t.name in include
+    ]
+
+# %% curate: right
+def curate(tools, include, descriptions):
+    by_name = {tool.name: tool for tool in tools}
+    for name in include:
+        if name not in by_name:
+            raise ValueError(f"No tool {name}")
+    return [
+        definition(t.name, descriptions.get(t.name, t.description), t.input_schema)
+        for t in [by_name[n] for n in include]
+    ]
+
+# %% curate: wrong: should raise ValueError
+def curate(tools, include, descriptions):
+    offered = {tool.name: tool for tool in tools}
+    chosen = []
+    for name in include:
+        if name not in offered:
+            continue
+        tool = offered[name]
+        chosen.append(definition(name, descriptions.get(name, tool.description), tool.input_schema))
+    return chosen
+
+# %% curate: wrong: wrong description
+def curate(tools, include, descriptions):
+    offered = {tool.name: tool for tool in tools}
+    chosen = []
+    for name in include:
+        if name not in offered:
+            raise ValueError(f"The server has no tool {name}.")
+        tool = offered[name]
+        chosen.append(definition(name, descriptions.get(name), tool.input_schema))
+    return chosen
+
+# %% curate: wrong: empty list keeps none
+def curate(tools, include, descriptions):
+    offered = {tool.name: tool for tool in tools}
+    chosen = []
+    for name in include or offered:
+        if name not in offered:
+            raise ValueError(f"The server has no tool {name}.")
+        tool = offered[name]
+        chosen.append(definition(name, descriptions.get(name, tool.description), tool.input_schema))
+    return chosen
+
+# %% curate: wrong: a name that the server does not offer should
+def curate(tools, include, descriptions):
+    by_name = {tool.name: tool for tool in tools}
+    for name in include:
+        if name not in by_name:
+            pass
+    return [
+        definition(t.name, descriptions.get(t.name, t.description), t.input_schema)
+        for t in tools
+        if t.name in include
+    ]
+
+# %% curate: wrong: a tool has the wrong description
+def curate(tools, include, descriptions):
+    by_name = {tool.name: tool for tool in tools}
+    for name in include:
+        if name not in by_name:
+            raise ValueError(f"No tool {name}")
+    return [
+        definition(t.name, descriptions.get(t.name), t.input_schema)
+        for t in tools
+        if t.name in include
+    ]
+
+# %% curate: wrong: your code raised ValueError
+def curate(tools, include, descriptions):
+    by_name = {tool.name: tool for tool in tools}
+    for name in include:
+        if name not in tools:
+            raise ValueError(f"No tool {name}")
+    return [
+        definition(t.name, descriptions.get(t.name, t.description), t.input_schema)
+        for t in tools
+        if t.name in include
+    ]
+
+# %% curate: fitted: wrong description
+def curate(tools, include, descriptions):
+    offered = {tool.name: tool for tool in tools}
+    chosen = []
+    for name in include:
+        if name not in offered:
+            raise ValueError(f"The server has no tool {name}.")
+        tool = offered[name]
+        chosen.append(
+            definition(
+                name,
+                "Find tickets by a word." if name == "search" else tool.description,
+                tool.input_schema,
+            )
+        )
+    return chosen
+
+# %% gather_tools: right
+import asyncio
+
+async def gather_tools(sessions):
+    listings = await asyncio.gather(*(session.list_tools() for session in sessions.values()))
+    rows = [
+        (label + "_" + t.name, sessions[label], t)
+        for label, listing in zip(sessions, listings)
+        for t in listing.tools
+    ]
+    return [definition(n, t.description, t.input_schema) for n, _, t in rows], {
+        n: [s, t.name] for n, s, t in rows
+    }
+
+# %% gather_tools: right
+async def gather_tools(sessions):
+    definitions, routes = [], {}
+    for label, session in sessions.items():
+        for tool in (await session.list_tools()).tools:
+            name = "_".join((label, tool.name))
+            definitions.append(definition(name, tool.description, tool.input_schema))
+            routes[name] = (session, tool.name)
+    return definitions, routes
+
+# %% gather_tools: right
+async def gather_tools(sessions):
+    definitions, routes = [], {}
+    for label, session in sessions.items():
+        for tool in (await session.list_tools()).tools:
+            name = f"{label}_{tool.name}"
+            definitions.append(definition(name, tool.description, tool.input_schema))
+            routes[name] = (session, tool.name)
+    return definitions, routes
+
+# %% gather_tools: right
+async def gather_tools(sessions):
+    definitions, routes = [], {}
+    for label, session in sessions.items():
+        for tool in (await session.list_tools()).tools:
+            name = f"{label}_{tool.name}"
+            definitions.append(definition(name, tool.description, tool.input_schema))
+            routes[name] = [session, tool.name]
+    return definitions, routes
+
+# %% gather_tools: wrong: not label_name
+async def gather_tools(sessions):
+    definitions, routes = [], {}
+    for label, session in sessions.items():
+        for tool in (await session.list_tools()).tools:
+            name = tool.name
+            definitions.append(definition(name, tool.description, tool.input_schema))
+            routes[name] = (session, tool.name)
+    return definitions, routes
+
+# %% gather_tools: wrong: never heard of your prefix
+async def gather_tools(sessions):
+    definitions, routes = [], {}
+    for label, session in sessions.items():
+        for tool in (await session.list_tools()).tools:
+            name = f"{label}_{tool.name}"
+            definitions.append(definition(name, tool.description, tool.input_schema))
+            routes[name] = (session, name)
+    return definitions, routes
+
+# %% gather_tools: wrong: its tool's session
+async def gather_tools(sessions):
+    definitions, routes = [], {}
+    for label, session in sessions.items():
+        for tool in (await session.list_tools()).tools:
+            name = f"{label}_{tool.name}"
+            definitions.append(definition(name, tool.description, tool.input_schema))
+            routes[name] = (label, tool.name)
+    return definitions, routes
+
+# %% gather_tools: wrong: the tools' names are not label_name, for every tool
+async def gather_tools(sessions):
+    definitions, routes = [], {}
+    for label, session in sessions.items():
+        for tool in (await session.list_tools()).tools:
+            name = f"{label}_{tool.name}"
+            definitions.append(definition(tool.name, tool.description, tool.input_schema))
+            routes[name] = (session, tool.name)
+    return definitions, routes
+
+# %% gather_tools: fitted: not label_name
+async def gather_tools(sessions):
+    definitions, routes = [], {}
+    for label, session in list(sessions.items())[:2]:
+        for tool in (await session.list_tools()).tools:
+            name = f"{label}_{tool.name}"
+            definitions.append(definition(name, tool.description, tool.input_schema))
+            routes[name] = (session, tool.name)
+    return definitions, routes
+
+# %% call_safely: right
+async def call_safely(session, name, arguments):
+    try:
+        outcome = await session.call_tool(name, arguments)
+        return {
+            "error" if outcome.is_error else "result": " ".join(
+                block.text for block in outcome.content
+            )
+        }
+    except Exception as problem:
+        return {"error": repr(problem)}
+
+# %% call_safely: right
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except Exception as error:
+        return {"error": f"The server could not be reached ({type(error).__name__})."}
+    text = result.content[0].text
+    return {"error": f"{name} failed: {text}"} if result.is_error else {"result": text}
+
+# %% call_safely: right
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except Exception as error:
+        return {"error": "The server could not be reached."}
+    text = result.content[0].text
+    if result.is_error:
+        return {"error": text}
+    return {"result": text}
+
+# %% call_safely: right
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except Exception as error:
+        return {"error": "Connection failed"}
+    text = result.content[0].text
+    if result.is_error:
+        return {"error": text}
+    return {"result": text}
+
+# %% call_safely: wrong: passed off as a result
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except Exception as error:
+        return {"error": f"The server could not be reached ({type(error).__name__})."}
+    text = result.content[0].text
+    return {"error": text} if False else {"result": text}
+
+# %% call_safely: wrong: Catch any Exception
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except KeyError as error:
+        return {"error": f"The server could not be reached ({type(error).__name__})."}
+    text = result.content[0].text
+    return {"error": text} if result.is_error else {"result": text}
+
+# %% call_safely: wrong: explanation was lost
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except Exception as error:
+        return {"error": f"The server could not be reached ({type(error).__name__})."}
+    text = result.content[0].text
+    return {"error": "failed"} if result.is_error else {"result": text}
+
+# %% call_safely: wrong: a tool's error was passed off as a result
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except Exception as error:
+        return {"error": "The server could not be reached."}
+    text = result.content[0].text
+    if False:
+        return {"error": text}
+    return {"result": text}
+
+# %% call_safely: wrong: a broken connection should come back as an error
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except ConnectionError as error:
+        return {"error": "The server could not be reached."}
+    text = result.content[0].text
+    if result.is_error:
+        return {"error": text}
+    return {"result": text}
+
+# %% call_safely: wrong: Calling an async function only makes a coroutine. Is
+async def call_safely(session, name, arguments):
+    try:
+        result = session.call_tool(name, arguments)
+    except Exception as error:
+        return {"error": "The server could not be reached."}
+    text = result.content[0].text
+    if result.is_error:
+        return {"error": text}
+    return {"result": text}
+
+# %% call_safely: fitted: Catch any Exception
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except (ConnectionError, RuntimeError) as error:
+        return {"error": f"The server could not be reached ({type(error).__name__})."}
+    text = result.content[0].text
+    return {"error": text} if result.is_error else {"result": text}
+
+# %% handbook_server: right
+def handbook_server(pages):
+    server = MCPServer("book")
+    for topic, text in pages.items():
+        server.resource(f"handbook://{topic}", name=topic)((lambda kept: lambda: kept)(text))
+    server.prompt(name="draft_reply")(lambda ticket_id: "Answer " + ticket_id)
+    return server
+
+# %% handbook_server: right
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    @server.resource("handbook://{topic}")
+    def page(topic: str) -> str:
+        return pages[topic]
+
+    @server.prompt()
+    def draft_reply(ticket_id: str) -> str:
+        return [{"role": "user", "content": "Reply to %s" % ticket_id}]
+
+    return server
+
+# %% handbook_server: right
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    @server.resource("handbook://{topic}")
+    def page(topic: str) -> str:
+        return pages[topic]
+
+    @server.prompt()
+    def draft_reply(ticket_id: str) -> str:
+        return f"Write a reply to ticket {ticket_id}."
+
+    return server
+
+# %% handbook_server: right
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    def add_page(topic):
+        @server.resource(f"handbook://{topic}")
+        def page() -> str:
+            return pages[topic]
+
+    for topic in pages:
+        add_page(topic)
+
+    @server.prompt()
+    def draft_reply(ticket_id: str) -> str:
+        return f"Write a reply to ticket {ticket_id}."
+
+    return server
+
+# %% handbook_server: wrong: as a resource
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    @server.tool()
+    def page(topic: str) -> str:
+        return pages[topic]
+
+    @server.prompt()
+    def draft_reply(ticket_id: str) -> str:
+        return f"Read ticket {ticket_id}, and draft a short, kind reply."
+
+    return server
+
+# %% handbook_server: wrong: prompt could not be fetched
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    @server.resource("handbook://{topic}")
+    def page(topic: str) -> str:
+        return pages[topic]
+
+    @server.tool()
+    def draft_reply(ticket_id: str) -> str:
+        return f"Read ticket {ticket_id}, and draft a short, kind reply."
+
+    return server
+
+# %% handbook_server: wrong: f-string
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    @server.resource("handbook://{topic}")
+    def page(topic: str) -> str:
+        return pages[topic]
+
+    @server.prompt()
+    def draft_reply(ticket_id: str) -> str:
+        return "Read ticket {ticket_id}, and draft a short, kind reply."
+
+    return server
+
+# %% handbook_server: wrong: the page could not be read as a resource
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    @server.resource("handbook://refunds")
+    def page() -> str:
+        return pages["refunds"]
+
+    @server.prompt()
+    def draft_reply(ticket_id: str) -> str:
+        return f"Write a reply to ticket {ticket_id}."
+
+    return server
+
+# %% handbook_server: wrong: the prompt could not be fetched
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    @server.resource("handbook://{topic}")
+    def page(topic: str) -> str:
+        return pages[topic]
+
+    @server.tool()
+    def draft_reply(ticket_id: str) -> str:
+        return f"Write a reply to ticket {ticket_id}."
+
+    return server
+
+# %% handbook_server: wrong: the prompt does not mention the ticket's id
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    @server.resource("handbook://{topic}")
+    def page(topic: str) -> str:
+        return pages[topic]
+
+    @server.prompt()
+    def draft_reply(ticket_id: str) -> str:
+        return "Write a reply to ticket {ticket_id}."
+
+    return server
+
+# %% handbook_server: fitted: wrong text
+def handbook_server(pages):
+    server = MCPServer("handbook")
+
+    @server.resource("handbook://{topic}")
+    def page(topic: str) -> str:
+        return "Refund within 30 days." if topic == "refunds" else "Shipping takes a week."
+
+    @server.prompt()
+    def draft_reply(ticket_id: str) -> str:
+        return f"Read ticket {ticket_id}, and draft a short, kind reply."
+
+    return server
