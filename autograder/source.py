@@ -48,7 +48,7 @@ def class_copy(path: Path) -> bytes:
     source = read_with_claims(path)
     if len(source.cells) == len(_without_claims(source).cells):
         return path.read_bytes()
-    return (nbformat.writes(source) + "\n").encode()
+    return f"{nbformat.writes(source)}\n".encode()
 
 
 def student_version(source: NotebookNode, name: str) -> NotebookNode:

@@ -267,17 +267,6 @@ def as_definition(tool):
         },
     }
 
-# %% as_definition: wrong: snake_case
-def as_definition(tool):
-    return {
-        "type": "function",
-        "function": {
-            "name": tool.name,
-            "description": tool.description or "",
-            "parameters": tool.inputSchema,
-        },
-    }
-
 # %% as_definition: wrong: not the shape
 def as_definition(tool):
     return {
