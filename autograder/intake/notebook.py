@@ -1,13 +1,14 @@
 """Read a handed-in notebook, asking no more of it than cells with text in them."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.intake.listing import Unreadable
 
 MOST_CELLS = 1000
 MOST_CHARACTERS = 1_000_000
+LONGEST_TEXT = 50_000  # characters of one text cell
 EXPORTS = {
     ".py": "a Python script",
     ".pdf": "a PDF",
@@ -46,7 +47,23 @@ def read_notebook(data: bytes, suffix: str) -> Notebook:
     read = [_cell(cell) for cell in cells if isinstance(cell, dict)]
     if sum(len(cell.source) for cell in read if cell.kind == "code") > MOST_CHARACTERS:
         raise Unreadable(f"has more than {MOST_CHARACTERS:,} characters of code")
-    return Notebook(read, _field(document, "metadata", "course", "lesson"))
+    return Notebook(_with_text_cut(read), _field(document, "metadata", "course", "lesson"))
+
+
+def _with_text_cut(cells: list[Cell]) -> list[Cell]:
+    """Text is escaped and copied many times on its way to a page, so a flood of it is cut."""
+    lengths = [min(len(cell.source), LONGEST_TEXT) for cell in cells if cell.kind != "code"]
+    most = LONGEST_TEXT if sum(lengths) <= MOST_CHARACTERS else MOST_CHARACTERS // len(lengths)
+
+    def cut(text: str) -> str:
+        return f"{text[:most]}\n\n[Cut: the hand-in has {len(text) - most:,} more characters.]"
+
+    return [
+        replace(cell, source=cut(cell.source))
+        if cell.kind != "code" and len(cell.source) > most
+        else cell
+        for cell in cells
+    ]
 
 
 def _what_it_is(data: bytes, suffix: str) -> str:
