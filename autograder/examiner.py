@@ -27,6 +27,7 @@ class PreparedNotebook:
     lesson: Lesson
     placed: list[RestoredCell]
     plan: Plan
+    student: str
 
 
 class Examiner:
@@ -34,7 +35,7 @@ class Examiner:
         self.backend, self.limits, self.seed = backend, limits, seed
         self._own_answers: dict[Lesson, OwnAnswers] = {}
 
-    def prepare(self, notebook: Notebook, lesson: Lesson) -> PreparedNotebook:
+    def prepare(self, notebook: Notebook, lesson: Lesson, student: str) -> PreparedNotebook:
         """Call this from one thread only: Python 3.11's parser is not safe in several."""
         if lesson not in self._own_answers:
             solved = [
@@ -45,7 +46,9 @@ class Examiner:
             ]
             self._own_answers[lesson] = OwnAnswers(make_plan(solved, lesson, {}))
         placed = restore(notebook.cells, lesson)
-        return PreparedNotebook(lesson, placed, make_plan(placed, lesson, notebook.modules))
+        return PreparedNotebook(
+            lesson, placed, make_plan(placed, lesson, notebook.modules), student
+        )
 
     def run(self, prepared: PreparedNotebook) -> dict[int, Outcome]:
         outcomes = run_notebook(prepared.plan, self.backend, self.limits, self.seed)

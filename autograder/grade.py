@@ -142,7 +142,7 @@ class Batch:
         folder = self.class_folder.submitted(job.student, job.lesson.name).parent
         choice = choose_submitted(folder, job.lesson, self.recogniser)
         assert choice.notebook is not None
-        return self.examiner.prepare(choice.notebook, job.lesson), choice.notes
+        return self.examiner.prepare(choice.notebook, job.lesson, job.student), choice.notes
 
     def _save(
         self, job: Job, script: PreparedNotebook, outcomes: dict[int, Outcome], notes: list[str]

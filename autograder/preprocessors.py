@@ -82,7 +82,7 @@ class RunTests(NbGraderPreprocessor):
         for note in notes:
             self.log.warning(note)
         examiner = _examiner(class_folder.root, self.sandbox, self.limits, class_folder.seed)
-        prepared = examiner.prepare(notebook, lesson)
+        prepared = examiner.prepare(notebook, lesson, names["student"])
         try:
             outcomes = examiner.run(prepared)
         except (GraderTrouble, OSError):

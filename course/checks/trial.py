@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import operator
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,9 @@ from course.checks.values import MISSING, error_text, same, show, show_call
 
 class Trial:
     """Make one with `attempt` or `attempt_async`."""
+
+    # Every call of an answer goes through this. The grader puts in one that hides the caller.
+    call: Callable[..., Any] = operator.call
 
     def __init__(self, function: Any, shown: str) -> None:
         self.function = function
@@ -141,7 +145,7 @@ def attempt(function: Any, /, *args: Any, shown: str = "", **kwargs: Any) -> Tri
         function, shown or show_call(getattr(function, "__name__", "it"), *args, **kwargs)
     )
     with trial.catching():
-        value = function(*args, **kwargs)
+        value = Trial.call(function, *args, **kwargs)
         trial.value = run_coroutine(value) if inspect.iscoroutinefunction(function) else value
     return trial
 
@@ -152,7 +156,7 @@ async def attempt_async(function: Any, /, *args: Any, shown: str = "", **kwargs:
         function, shown or show_call(getattr(function, "__name__", "it"), *args, **kwargs)
     )
     with trial.catching():
-        value = function(*args, **kwargs)
+        value = Trial.call(function, *args, **kwargs)
         trial.require(
             inspect.isawaitable(value),
             "the function is not async.",
