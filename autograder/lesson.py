@@ -1,6 +1,5 @@
 """A lesson as the grader knows it: the students' version, and the tests in full."""
 
-import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -10,7 +9,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from autograder.files import digest
-from autograder.source import read_source, student_version
+from autograder.source import heading, read_source, student_version
 from autograder.statements import read_code
 
 NOT_RUN = {"live", "demo"}
@@ -94,9 +93,7 @@ class Lesson:
 
     @property
     def title(self) -> str:
-        texts = (cell.source for cell in self.cells if cell.role is Role.TEXT)
-        heading = re.search(r"^# (.+)", "\n".join(texts), re.MULTILINE)
-        return heading[1] if heading else self.name
+        return heading([cell.node for cell in self.cells], self.name)
 
     @cached_property
     def max_score(self) -> float:

@@ -66,6 +66,12 @@ def student_version(source: NotebookNode, name: str) -> NotebookNode:
     return notebook
 
 
+def heading(cells: list[NotebookNode], otherwise: str) -> str:
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    found = re.search(r"^# (.+)", prose, re.MULTILINE)
+    return found[1] if found else otherwise
+
+
 def cell_name(cell: NotebookNode) -> str:
     if grade_id := cell.metadata.get("nbgrader", {}).get("grade_id"):
         return f"the cell {grade_id}"

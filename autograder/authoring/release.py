@@ -12,9 +12,8 @@ from packaging.utils import canonicalize_name
 import course
 from autograder.authoring.address import Address, read_project, stamp, store_address, with_links
 from autograder.authoring.build import tidy_sources
-from autograder.authoring.summaries import heading
 from autograder.files import digest
-from autograder.source import student_version
+from autograder.source import heading, student_version
 from course.errors import CourseError
 from course.files import write_whole
 from course.paths import ASSETS
@@ -80,7 +79,7 @@ def edition(root: Path, address: Address | None) -> dict[str, bytes]:
         for name, source in sources.items()
     }
     lessons = "\n".join(
-        f"- [{heading(notebook, name)}](notebooks/{name})"
+        f"- [{heading(notebook.cells, name)}](notebooks/{name})"
         for name, notebook in notebooks.items()
         if name != INDEX
     )

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution, is_task
 
+from autograder.source import heading
+
 POINTS = re.compile(r"\d+ exercises?(, \w+ marked by your instructor)? · [\d.]+ points?")
 CONTENTS = "| | Lesson | You build |"
 OBJECTIVES = "| Lesson | Minutes | Afterwards, a student can | Misconception to listen for |"
@@ -18,25 +20,20 @@ def write_points(source: NotebookNode) -> None:
     exercises = [cell for cell in source.cells if is_solution(cell) or is_task(cell)]
     by_hand = sum(cell in marked for cell in exercises)
     aside = f", {'one' if by_hand == 1 else by_hand} marked by your instructor" if by_hand else ""
-    line = f"{_counted(len(exercises), 'exercise')}{aside} · {_counted(points, 'point')}"
+    line = f"{len(exercises)} exercise{'s' * (len(exercises) != 1)}{aside} · {points:g} point"
     for cell in source.cells[:1]:
-        cell.source = POINTS.sub(line, cell.source)
-
-
-def heading(source: NotebookNode, name: str) -> str:
-    found = re.search(r"^# (.+)", _prose(source), re.MULTILINE)
-    return found[1] if found else name
+        cell.source = POINTS.sub(line + "s" * (points != 1), cell.source)
 
 
 def with_tables(text: str, lessons: Mapping[str, NotebookNode], folder: str = "") -> str:
     """Rewrite the rows under either table's header. `folder` leads to the notebooks."""
     tables: dict[str, list[list[str]]] = {CONTENTS: [], OBJECTIVES: []}
     for name, source in lessons.items():
-        number, _, title = heading(source, name).partition(". ")
+        number, _, title = heading(source.cells, name).partition(". ")
         if not title:
             number, title = "", number
         about = source.metadata.get("teaching", {})
-        minutes = re.search(r"^\*(\d+) minutes([^·]*) ·", _prose(source), re.MULTILINE)
+        minutes = re.search(r"\*(\d+) minutes([^·]*) ·", "".join(c.source for c in source.cells))
         tables[CONTENTS].append([number, f"[{title}]({folder}{name})", about.get("builds", "")])
         tables[OBJECTIVES].append(
             [
@@ -52,11 +49,3 @@ def with_tables(text: str, lessons: Mapping[str, NotebookNode], folder: str = ""
             body = "".join(f"\n| {line} |" for line in lines)
             text = text[: table.start(1)] + body + text[table.end(1) :]
     return text
-
-
-def _prose(source: NotebookNode) -> str:
-    return "\n".join(cell.source for cell in source.cells if cell.cell_type == "markdown")
-
-
-def _counted(count: float, noun: str) -> str:
-    return f"{count:g} {noun}{'' if count == 1 else 's'}"

@@ -176,13 +176,18 @@ class Stage:
             "RuntimeError",
         )
 
-    def judge_loop(self, trial: Trial, max_steps: int) -> None:
+    def judge_ending(self, trial: Trial, max_steps: int) -> bool:
+        """Fail unless it answered or gave up, as the script requires. True if it answered."""
         self.judge_exchange(trial)
-        if self.answers_within(max_steps):
+        if answers := self.answers_within(max_steps):
             self.judge_answer(trial)
-            self.judge_results(trial)
         else:
             self.judge_limit(trial, max_steps)
+        return answers
+
+    def judge_loop(self, trial: Trial, max_steps: int) -> None:
+        if self.judge_ending(trial, max_steps):
+            self.judge_results(trial)
 
     def _explain_refusal(self, trial: Trial) -> None:
         request, faults = self.model.refusals[0]

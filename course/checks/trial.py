@@ -77,6 +77,17 @@ class Trial:
             self.fail("it returned work that has not been done yet.", MISSING_AWAIT)
         return self.value
 
+    def returned_pair(self, advice: str, expected: str | None = None) -> tuple[Any, Any]:
+        value = self.returned()
+        is_pair = isinstance(value, tuple | list) and len(value) == 2
+        self.require(is_pair, "it should return two things.", advice, expected)
+        return value[0], value[1]
+
+    def returned_function(self) -> Any:
+        advice = "Define one inside, and return it without calling it."
+        self.require(callable(self.returned()), "it should return a function.", advice)
+        return self.value
+
     def expect(self, expected: Any, headline: str, advice: str = "") -> None:
         wrapped = same(self.returned(), {"result": expected})
         self.require(
@@ -141,9 +152,7 @@ class Trial:
 
 def attempt(function: Any, /, *args: Any, shown: str = "", **kwargs: Any) -> Trial:
     """Call a student's function. If it is async, run it to its end."""
-    trial = Trial(
-        function, shown or show_call(getattr(function, "__name__", "it"), *args, **kwargs)
-    )
+    trial = Trial(function, shown or _shown(function, args, kwargs))
     with trial.catching():
         value = Trial.call(function, *args, **kwargs)
         trial.value = run_coroutine(value) if inspect.iscoroutinefunction(function) else value
@@ -152,9 +161,7 @@ def attempt(function: Any, /, *args: Any, shown: str = "", **kwargs: Any) -> Tri
 
 async def attempt_async(function: Any, /, *args: Any, shown: str = "", **kwargs: Any) -> Trial:
     """The same, inside an async check, for an answer that must be async."""
-    trial = Trial(
-        function, shown or show_call(getattr(function, "__name__", "it"), *args, **kwargs)
-    )
+    trial = Trial(function, shown or _shown(function, args, kwargs))
     with trial.catching():
         value = Trial.call(function, *args, **kwargs)
         trial.require(
@@ -180,6 +187,11 @@ def attempt_on_copy(function: Any, /, *args: Any, shown: str = "") -> Trial:
     return trial
 
 
+def refuse_builtins(function: Any, names: set[str], headline: str, advice: str) -> None:
+    if names & builtins_used(function):
+        Trial(function, "reading your function").fail(headline, advice)
+
+
 def recording(name: str, log: list[Any], result: Callable[..., Any]) -> Callable[..., Any]:
     """A tool that takes its arguments by name and notes each call as (name, arguments)."""
 
@@ -189,6 +201,10 @@ def recording(name: str, log: list[Any], result: Callable[..., Any]) -> Callable
 
     tool.__name__ = tool.__qualname__ = name
     return tool
+
+
+def _shown(function: Any, args: Any, kwargs: Any) -> str:
+    return show_call(getattr(function, "__name__", "it"), *args, **kwargs)
 
 
 def _awaitables(value: Any) -> Iterator[Any]:

@@ -3,8 +3,7 @@
 from typing import Any
 
 from course.checks.core import exercise
-from course.checks.mistakes import builtins_used
-from course.checks.trial import Trial, attempt
+from course.checks.trial import Trial, attempt, refuse_builtins
 from course.checks.values import error_text, show
 
 
@@ -102,8 +101,9 @@ def judge_divide(divide: Any, a: float, b: float, expected: float | None) -> Non
     ],
 )
 def judge_calculate(calculate: Any, expression: str, expected: float | None) -> None:
-    Trial(calculate, "reading your function").require(
-        not builtins_used(calculate) & {"eval", "exec"},
+    refuse_builtins(
+        calculate,
+        {"eval", "exec"},
         "it uses eval or exec.",
         "They run whatever Python the model writes. Walk the tree, and accept only what you know.",
     )

@@ -4,9 +4,9 @@ from typing import Any
 
 from course.checks.core import exercise
 from course.checks.loops import Stage, judge_content, stand_in
-from course.checks.mistakes import STILL_A_STRING, builtins_used
+from course.checks.mistakes import STILL_A_STRING
 from course.checks.results import contents
-from course.checks.trial import Trial, attempt, recording
+from course.checks.trial import attempt, recording, refuse_builtins
 from course.checks.values import same, show, show_call
 from course.model.conversation import Call, Json
 from course.model.scripted import ask
@@ -31,8 +31,9 @@ MANAGER = ask("region_manager", region="AMER")
     ],
 )
 def judge_read_call(read_call: Any, name: str, arguments: Json) -> None:
-    Trial(read_call, "reading your function").require(
-        "eval" not in builtins_used(read_call),
+    refuse_builtins(
+        read_call,
+        {"eval"},
         "it uses eval.",
         "That would run whatever the model wrote. JSON is read with json.loads.",
     )
@@ -41,13 +42,8 @@ def judge_read_call(read_call: Any, name: str, arguments: Json) -> None:
         "^(ValueError|NameError: name .(true|null))",
         "The arguments are JSON, where Python's True and None are true and null.",
     )
-    value, wanted = trial.returned(), show((name, arguments))
-    trial.require(
-        isinstance(value, tuple | list) and len(value) == 2,
-        "it should return two things.",
-        "Write `return name, arguments`.",
-        wanted,
-    )
+    wanted = show((name, arguments))
+    value = trial.returned_pair("Write `return name, arguments`.", wanted)
     trial.require(
         same(value[0], name),
         "the first thing should be the tool's name.",
@@ -81,8 +77,9 @@ def _broken() -> None:
     ],
 )
 def judge_dispatch(dispatch: Any, name: str, arguments: Json, registered: list[str]) -> None:
-    Trial(dispatch, "reading your function").require(
-        not builtins_used(dispatch) & {"eval", "exec", "globals", "locals", "vars"},
+    refuse_builtins(
+        dispatch,
+        {"eval", "exec", "globals", "locals", "vars"},
         "it finds the function through eval or globals().",
         "Then the model could run any function in your program. Look only in `functions`.",
     )

@@ -253,17 +253,13 @@ SALES, TARGETS = {"name": "sales.csv"}, {"name": "targets.csv"}
 def judge_guard_repeats(guard_repeats: Any, limit: int, steps: list[tuple[Json, bool]]) -> None:
     ran: list[Any] = []
     made = attempt(guard_repeats, recording("tool", ran, stand_in("tool")), limit)
-    made.require(
-        callable(made.returned()),
-        "it should return a function.",
-        "Define one inside, and return it without calling it.",
-    )
+    wrapped = made.returned_function()
     history = []
     for arguments, runs in steps:
         history.append(show_call("guarded", **arguments))
         before = len(ran)
         trial = attempt(
-            made.value, **arguments, shown=f"with limit={limit}: " + ", then ".join(history)
+            wrapped, **arguments, shown=f"with limit={limit}: " + ", then ".join(history)
         )
         trial.explain(
             "unhashable",

@@ -84,16 +84,12 @@ def judge_with_approval(
 
     approve.__qualname__ = "approve"
     made = attempt(with_approval, recording(name, events, stand_in(name)), approve)
-    made.require(
-        callable(made.returned()),
-        "it should return a function.",
-        "Define one inside, and return it without calling it.",
-    )
+    wrapped = made.returned_function()
     for arguments, answer in steps:
         events.clear()
         answers.append(answer)
         trial = attempt(
-            made.value,
+            wrapped,
             **arguments,
             shown=f"{show_call(name, **arguments)}, where approve answers {answer!r}",
         )
@@ -158,10 +154,7 @@ def judge_read_inside(
         asked = name.replace("{outside}", str(office))
         note = ", a link to ../salaries.csv" if linked and name == "shortcut.csv" else ""
         trial = attempt(
-            read_inside,
-            asked,
-            office / folder,
-            shown=f"the name {asked!r}{note}, in {folder}",
+            read_inside, asked, office / folder, shown=f"the name {asked!r}{note}, in {folder}"
         )
     if inside:
         trial.expect(

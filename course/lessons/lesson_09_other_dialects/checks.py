@@ -140,8 +140,7 @@ def judge_run_anthropic_agent(
     stage.judge_exchange(trial)
     if isinstance(trial.error, LookupError) and "broken" in dict(stage.ran):
         trial.finished(
-            "a tool's exception ended the loop.",
-            "Catch it, and send a result with is_error set.",
+            "a tool's exception ended the loop.", "Catch it, and send a result with is_error set."
         )
     if not stage.answers_within(max_steps):
         stage.judge_limit(trial, max_steps)

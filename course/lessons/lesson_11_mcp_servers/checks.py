@@ -65,12 +65,7 @@ async def judge_list_and_call(list_and_call: Any, names: list[str], name: str, k
         {"key": key},
         shown=f"list_and_call(a server with {', '.join(names)}; {name!r}, {show({'key': key})})",
     )
-    value = trial.returned()
-    trial.require(
-        isinstance(value, tuple | list) and len(value) == 2,
-        "it should return two things.",
-        "Write `return names, text`.",
-    )
+    value = trial.returned_pair("Write `return names, text`.")
     trial.require(
         isinstance(value[0], list | tuple) and same(sorted(value[0], key=str), sorted(names)),
         "the first thing should be the tools' names.",

@@ -158,12 +158,8 @@ async def judge_gather_tools(gather_tools: Any, servers: dict[str, list[str]]) -
         trial = await attempt_async(
             gather_tools, dict(sessions), shown=f"servers with these tools: {servers}"
         )
-    value = trial.returned()
-    trial.require(
-        isinstance(value, tuple | list) and len(value) == 2 and isinstance(value[0], list),
-        "it should return two things.",
-        "Write `return definitions, routes`.",
-    )
+    value = trial.returned_pair("Write `return definitions, routes`.")
+    trial.require(isinstance(value[0], list), "the first thing should be a list of definitions.")
     expected = {
         f"{label}_{name}": (label, name) for label, names in servers.items() for name in names
     }

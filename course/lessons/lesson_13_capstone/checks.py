@@ -222,13 +222,9 @@ async def judge_investigate(
             max_steps=max_steps,
             shown=f"a scripted model, with max_steps={max_steps}, where approve answers {approved}",
         )
-    stage.judge_exchange(trial)
-    if not stage.answers_within(max_steps):
-        stage.judge_limit(trial, max_steps)
-        return
-    stage.judge_answer(trial)
-    for call in stage.asked:
-        _judge_outcome(trial, call, stage.result_of(call).text, stage.ran, approved)
+    if stage.judge_ending(trial, max_steps):
+        for call in stage.asked:
+            _judge_outcome(trial, call, stage.result_of(call).text, stage.ran, approved)
 
 
 @exercise(
