@@ -4,10 +4,10 @@ import os
 import sys
 
 from course.download import download
-from course.model.clients import connect, connect_anthropic, connect_async
+from course.model.clients import connect, connect_anthropic, connect_anthropic_async, connect_async
 from course.model.settings import choose_model
 
-__all__ = ["connect", "connect_anthropic", "connect_async", "download"]
+__all__ = ["connect", "connect_anthropic", "connect_anthropic_async", "connect_async", "download"]
 
 # pydantic-ai would otherwise print a banner into a cell and look online for a newer version.
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")

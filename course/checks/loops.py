@@ -31,9 +31,13 @@ REFUSALS = {
         "a message's content is not a string.",
         "The model reads text. Did you pass the result through json.dumps?",
     ),
-    "split": (
-        "the results of one reply were sent as several messages.",
-        "Collect every tool_result block in a single user message.",
+    "request": (
+        "the API refused one of the request's options.",
+        "Compare the option that it names with the exercise. Are the tools sent too?",
+    ),
+    "unsupported": (
+        "a request holds something that the course's models do not support.",
+        "Leave out what the error names, or check its spelling.",
     ),
     "role": (
         "a message has a role that this API does not know.",

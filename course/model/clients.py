@@ -28,6 +28,11 @@ def connect_anthropic() -> "anthropic.Anthropic":
     return anthropic_client(*_route(for_anthropic=True))
 
 
+def connect_anthropic_async() -> "anthropic.AsyncAnthropic":
+    """An `anthropic.AsyncAnthropic` client, which is what pydantic-ai's AnthropicModel takes."""
+    return async_anthropic_client(*_route(for_anthropic=True))
+
+
 def openai_client(transport: "httpx2.BaseTransport", url: str | None = None) -> "openai.OpenAI":
     import httpx2
     import openai
@@ -38,13 +43,9 @@ def openai_client(transport: "httpx2.BaseTransport", url: str | None = None) -> 
 def async_openai_client(
     transport: "httpx2.BaseTransport", url: str | None = None
 ) -> "openai.AsyncOpenAI":
-    import httpx2
     import openai
 
-    from course.model.transport import InThread
-
-    http_client = httpx2.AsyncClient(transport=InThread(transport))
-    return openai.AsyncOpenAI(http_client=http_client, **_options(url, "/v1"))
+    return openai.AsyncOpenAI(http_client=_in_thread(transport), **_options(url, "/v1"))
 
 
 def anthropic_client(
@@ -54,6 +55,22 @@ def anthropic_client(
     import httpx2
 
     return anthropic.Anthropic(http_client=httpx2.Client(transport=transport), **_options(url, ""))
+
+
+def async_anthropic_client(
+    transport: "httpx2.BaseTransport", url: str | None = None
+) -> "anthropic.AsyncAnthropic":
+    import anthropic
+
+    return anthropic.AsyncAnthropic(http_client=_in_thread(transport), **_options(url, ""))
+
+
+def _in_thread(transport: "httpx2.BaseTransport") -> "httpx2.AsyncClient":
+    import httpx2
+
+    from course.model.transport import InThread
+
+    return httpx2.AsyncClient(transport=InThread(transport))
 
 
 def _options(url: str | None, local_path: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from course.model.conversation import Call, Conversation, Json, Tool, Turn
+from course.model.conversation import Call, Conversation, Json, Request, Tool, Turn
 from course.model.dialects.chat import write_call, write_tool
 from course.model.reading import read
 from course.paths import ASSETS
@@ -48,6 +48,16 @@ def count_tokens(text: str) -> int:
 
 def split_tokens(text: str) -> list[str]:
     return [tokenizer().decode([token], skip_special_tokens=False) for token in _token_ids(text)]
+
+
+def shown_for(request: Request) -> Conversation:
+    """What a model reads for this request."""
+    shown = replace(request.conversation, tools=request.offered)
+    return shown if request.output_schema is None else asking_for(request.output_schema, shown)
+
+
+def request_tokens(request: Request) -> int:
+    return count_tokens(render(shown_for(request)))
 
 
 def asking_for(schema: Json, conversation: Conversation) -> Conversation:

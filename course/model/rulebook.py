@@ -1,60 +1,82 @@
-"""What hosted APIs refuse, so that a bug that would fail in production fails here."""
+"""What hosted APIs refuse, so that a bug that would fail in production fails here.
+
+docs/rulebook.md gives the source of each rule. Where the APIs differ, `Limits` says how.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
-from course.model.conversation import Conversation, Fault, Json, Request, Tool, Turn
-from course.model.dialects.reader import as_dict, as_list
-
-JSON_TYPES = ("string", "number", "integer", "boolean", "array", "object", "null")
-MAX_TOOLS = 128
+from course.model.conversation import Conversation, Fault, Limits, Request, Tool, Turn
+from course.model.schema_rules import misfits, schema_faults
 
 
-def faults(
-    conversation: Conversation, in_progress: bool = False, longest_name: int = 64
-) -> list[Fault]:
+def faults(conversation: Conversation, in_progress: bool = False) -> list[Fault]:
     """Everything wrong with a conversation. One `in_progress` may end on unanswered calls."""
+    tools, limits = conversation.tools, conversation.limits
     found = [*conversation.faults, *_pairing(conversation.turns, in_progress)]
-    for name, count in Counter(tool.name for tool in conversation.tools).items():
-        if count > 1:
-            found.append(
-                Fault(f"{count} tools are named {name!r}. Names must differ.", rule="tool")
-            )
-    for tool in conversation.tools:
+    if limits.unique_names_and_ids:
+        found += _reused_ids(conversation.turns)
         found += [
-            Fault(f"Tool {tool.name!r}: {why}", rule="tool")
-            for why in tool_faults(tool, longest_name)
+            Fault(f"Several tools are named {name!r}. Names must differ.", rule="tool")
+            for name in _repeated(tool.name for tool in tools)
+        ]
+    for tool in tools:
+        found += [
+            Fault(f"Tool {tool.name!r}: {why}", rule="tool") for why in tool_faults(tool, limits)
         ]
     return found
 
 
-def request_faults(request: Request, longest_name: int = 64) -> list[Fault]:
-    tools = request.conversation.tools
-    temperature = request.sampling.get("temperature", 0)
-    rules = {
-        "messages is empty.": not request.conversation.turns,
-        f"There are {len(tools)} tools, and the limit is {MAX_TOOLS}.": len(tools) > MAX_TOOLS,
-        "tool_choice demands a call, but no tools were sent.": (
-            request.tool_choice == "required" and not tools
-        ),
-        f"tool_choice names {request.forced_tool!r}, which is not among the tools.": (
-            request.forced_tool not in (None, *(tool.name for tool in tools))
-        ),
-        "At least one tool must not have defer_loading.": (
-            bool(tools) and all(tool.deferred for tool in tools)
-        ),
-        "temperature must be a number from 0 to 2.": (
-            not isinstance(temperature, int | float) or not 0 <= temperature <= 2
-        ),
-        "The limit on tokens must be a whole number above 0.": (
-            request.max_tokens is not None
-            and (not isinstance(request.max_tokens, int) or request.max_tokens < 1)
-        ),
-    }
-    found = faults(request.conversation, longest_name=longest_name)
-    return found + [Fault(message, rule="request") for message, broken in rules.items() if broken]
+def request_faults(request: Request) -> list[Fault]:
+    return faults(request.conversation) + [Fault(why, rule="request") for why in _options(request)]
+
+
+def tool_faults(tool: Tool, limits: Limits | None = None) -> Iterator[str]:
+    schema, limits = tool.parameters, limits or Limits()
+    if not re.fullmatch(rf"[A-Za-z0-9_-]{{1,{limits.longest_name}}}", tool.name):
+        yield f"a name is 1 to {limits.longest_name} letters, digits, underscores or hyphens."
+    if schema and schema.get("type") != "object":
+        yield 'its schema must have "type": "object".'
+    elif barred := [key for key in limits.not_at_top if key in schema]:
+        yield f'its schema cannot have "{barred[0]}" at the top. Put that inside a property.'
+    elif schema and limits.complete_schemas and "properties" not in schema:
+        yield 'its schema needs "properties", which is {} for a tool that takes nothing.'
+    yield from schema_faults(schema, tool.strict, limits)
+    for position, example in enumerate(tool.examples):
+        for why in misfits(example, schema):
+            yield f"input_examples[{position}] does not fit the schema: {why}."
+
+
+def _options(request: Request) -> Iterator[str]:
+    tools, limits = request.conversation.tools, request.conversation.limits
+    if not request.conversation.turns:
+        yield "The list of messages is empty."
+    if limits.most_tools and len(tools) > limits.most_tools:
+        yield f"There are {len(tools)} tools, and the limit is {limits.most_tools}."
+    if request.tool_choice == "required" and not (tools and request.offered):
+        yield "tool_choice demands a call, but no tools were sent that it allows."
+    for name in (request.forced_tool, *(request.allowed_tools or ())):
+        if name not in (None, *(tool.name for tool in tools)):
+            yield f"tool_choice names {name!r}, which is not among the tools."
+    if tools and all(tool.deferred for tool in tools):
+        yield "At least one tool must not have defer_loading."
+    limit = request.max_tokens
+    if limit is not None and (not isinstance(limit, int) or limit < 1):
+        yield "The limit on tokens must be a whole number above 0."
+    ranges = {"temperature": (0, limits.highest_temperature), "top_p": (0, 1)}
+    ranges |= dict.fromkeys(("frequency_penalty", "presence_penalty"), (-2, 2))
+    for name, value in request.sampling.items():
+        if name in ranges:
+            low, high = ranges[name]
+            if not isinstance(value, int | float) or not low <= value <= high:
+                yield f"{name} must be a number from {low} to {high}."
+        elif not isinstance(value, int):
+            yield f"{name} must be a whole number."
+    if not all(isinstance(stop, str) and stop for stop in request.stop):
+        yield "Each stop sequence must be a string that is not empty."
+    for why in schema_faults(request.output_schema or {}, request.strict_output, limits):
+        yield f"The output format: {why}"
 
 
 def _pairing(turns: tuple[Turn, ...], in_progress: bool) -> Iterator[Fault]:
@@ -63,7 +85,6 @@ def _pairing(turns: tuple[Turn, ...], in_progress: bool) -> Iterator[Fault]:
     waiting: list[str] = []
     asked_at = 0
     for position, turn in enumerate(turns):
-        place = f"messages[{turn.index}]"
         if turn.role != "tool":
             if waiting:
                 yield _unanswered(turns[asked_at], waiting, asked_at)
@@ -73,14 +94,14 @@ def _pairing(turns: tuple[Turn, ...], in_progress: bool) -> Iterator[Fault]:
             waiting.remove(turn.call_id)
         elif not asked:
             why = "a result must follow the assistant message that asked for it, and none is there."
-            yield Fault(f"{place}: {why}", position, "orphan")
+            yield Fault(f"{turn.place}: {why}", position, "orphan")
         elif turn.call_id in asked:
-            yield Fault(f"{place}: {turn.call_id} already has a result.", position, "twice")
+            yield Fault(f"{turn.place}: {turn.call_id} already has a result.", position, "twice")
         elif turn.call_id:
             why = (
                 f"this result answers {turn.call_id!r}, but the model asked for {', '.join(asked)}."
             )
-            yield Fault(f"{place}: {why}", position, "wrong_id")
+            yield Fault(f"{turn.place}: {why}", position, "wrong_id")
     if waiting and not in_progress:
         yield _unanswered(turns[asked_at], waiting, asked_at)
 
@@ -89,71 +110,18 @@ def _unanswered(turn: Turn, waiting: list[str], position: int) -> Fault:
     why = (
         f"every call needs a result straight after it, and there is none for {', '.join(waiting)}."
     )
-    return Fault(f"messages[{turn.index}]: {why}", position, "unanswered")
+    return Fault(f"{turn.place}: {why}", position, "unanswered")
 
 
-def tool_faults(tool: Tool, longest_name: int = 64) -> Iterator[str]:
-    if not re.fullmatch(rf"[A-Za-z0-9_-]{{1,{longest_name}}}", tool.name):
-        yield f"a name is 1 to {longest_name} letters, digits, underscores or hyphens."
-    if tool.parameters and tool.parameters.get("type") != "object":
-        yield 'its schema must have "type": "object".'
-    malformed = [why for path, part in _parts(tool.parameters) for why in _malformed(path, part)]
-    yield from malformed
-    if malformed:
-        return
-    if tool.strict:
-        yield from (
-            why for path, part in _parts(tool.parameters) for why in _not_strict(path, part)
-        )
-    if tool.examples:
-        from jsonschema import Draft202012Validator
-        from referencing import Registry
-
-        validator = Draft202012Validator(tool.parameters, registry=Registry())
-        for position, example in enumerate(tool.examples):
-            for error in validator.iter_errors(example):
-                yield f"input_examples[{position}] does not fit the schema: {error.message}."
+def _reused_ids(turns: tuple[Turn, ...]) -> Iterator[Fault]:
+    used: set[str] = set()
+    for position, turn in enumerate(turns):
+        for call in turn.calls:
+            if call.id in used:
+                why = f"two calls have the id {call.id!r}, and ids must be unique."
+                yield Fault(f"{turn.place}: {why}", position)
+            used.add(call.id)
 
 
-def _parts(schema: Any, path: str = "the schema") -> Iterator[tuple[str, Any]]:
-    """A schema and every schema inside it."""
-    yield path, schema
-    fields = as_dict(schema)
-    for key in ("properties", "$defs"):
-        for name, part in as_dict(fields.get(key)).items():
-            yield from _parts(part, repr(name))
-    if "items" in fields:
-        yield from _parts(fields["items"], f"the items of {path}")
-    for key in ("anyOf", "oneOf", "allOf"):
-        for part in as_list(fields.get(key)):
-            yield from _parts(part, path)
-
-
-def _types(schema: Json) -> list[Any]:
-    declared = schema.get("type", [])
-    return declared if isinstance(declared, list) else [declared]
-
-
-def _malformed(path: str, schema: Any) -> Iterator[str]:
-    if not isinstance(schema, dict):
-        if not isinstance(schema, bool):
-            yield f'{path} must be a schema such as {{"type": "string"}}, not {schema!r}.'
-        return
-    for kind in _types(schema):
-        if kind not in JSON_TYPES:
-            yield f"{path} has the type {kind!r}. JSON's types are {', '.join(JSON_TYPES)}."
-    if "array" in _types(schema) and not {"items", "prefixItems"} & schema.keys():
-        yield f'{path} is an array, so it needs "items".'
-    for key, expected in (("properties", dict), ("required", list), ("enum", list)):
-        if not isinstance(schema.get(key, expected()), expected):
-            yield f'"{key}" in {path} must be a {expected.__name__}.'
-
-
-def _not_strict(path: str, schema: Any) -> Iterator[str]:
-    if "object" not in _types(as_dict(schema)):
-        return
-    if schema.get("additionalProperties") is not False:
-        yield f'under strict, {path} needs "additionalProperties": false.'
-    for name in schema.get("properties", {}):
-        if name not in schema.get("required", []):
-            yield f'under strict, every property must be in "required", and {name!r} is not.'
+def _repeated(names: Iterable[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]

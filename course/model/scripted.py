@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from course.model import clients
 from course.model.conversation import Call, Fault, Request, Turn
-from course.model.pieces import Arguments, CallStart, End, Piece, Text
+from course.model.pieces import Arguments, CallStart, End, Piece, Reasoning, Text
 
 if TYPE_CHECKING:
     import anthropic
@@ -34,8 +34,13 @@ def ask(name: str, /, **arguments: Any) -> Ask:
     return Ask(name, arguments)
 
 
-# A reply is text, a call, several of those at once, or a function that reads the request first.
-Reply = str | Ask | list[Any] | Callable[[Request], Any]
+def think(text: str) -> Reasoning:
+    """Scripted reasoning: an item in Responses, a thinking block in Messages, and else unseen."""
+    return Reasoning(text)
+
+
+# A reply is text, a call, reasoning, several of those, or a function that reads the request first.
+Reply = str | Ask | Reasoning | list[Any] | Callable[[Request], Any]
 
 
 class Runaway(BaseException):
@@ -64,6 +69,9 @@ class ScriptedModel:
     def connect_anthropic(self) -> "anthropic.Anthropic":
         return clients.anthropic_client(self._transport())
 
+    def connect_anthropic_async(self) -> "anthropic.AsyncAnthropic":
+        return clients.async_anthropic_client(self._transport())
+
     @property
     def results(self) -> list[Turn]:
         """The tool results in the latest request."""
@@ -78,7 +86,10 @@ class ScriptedModel:
         parts = reply if isinstance(reply, list) else [reply]
         text = "".join(part for part in parts if isinstance(part, str))
         calls = tuple(self._numbered(part) for part in parts if isinstance(part, Ask))
-        self.said.append(Turn("assistant", text, calls))
+        reasoning = "".join(part.text for part in parts if isinstance(part, Reasoning))
+        self.said.append(Turn("assistant", text, calls, reasoning=reasoning))
+        if reasoning:
+            yield Reasoning(reasoning)
         if text:
             yield Text(text)
         for call in calls:

@@ -11,9 +11,11 @@ from course.errors import CourseError
 from course.model.conversation import Fault, Json, Refused, Request
 from course.model.dialects import DIALECTS
 from course.model.pieces import Model
+from course.model.prompt import request_tokens
 from course.model.rulebook import request_faults
+from course.model.stop_sequences import until_stop
 
-PATHS = {dialect.path: dialect for dialect in DIALECTS}
+PATHS = {path: each for each in DIALECTS for path in (each.path, each.count_path) if path}
 
 
 class RulebookTransport(httpx2.BaseTransport):
@@ -27,7 +29,7 @@ class RulebookTransport(httpx2.BaseTransport):
         try:
             return self._answer(request)
         except Refused as refusal:
-            return _error(400, "invalid_request_error", str(refusal))
+            return _error(400, "invalid_request_error", str(refusal), refusal.error_code)
         except CourseError as trouble:
             return _error(503, "api_error", str(trouble))
 
@@ -36,17 +38,21 @@ class RulebookTransport(httpx2.BaseTransport):
         if dialect is None or http.method != "POST":
             return _error(404, "not_found_error", f"A local model serves {', '.join(PATHS)}.")
         body = json.loads(http.read())
+        counting = http.url.path == dialect.count_path
+        dialect.refuse_by_version(http.headers, body)
         request = dialect.read_request(body)
-        if faults := request_faults(request, dialect.longest_name):
+        # A misshapen message has strange fields too, and its shape is the better thing to name.
+        if faults := request_faults(request) or dialect.fields.faults(body, counting):
             if self.on_refusal:
                 self.on_refusal(request, faults)
             raise Refused(" ".join(fault.message for fault in faults[:3]))
-        pieces = iter(self.model(request))
-        name = str(body.get("model"))
-        if not (body.get("stream") and dialect.write_stream):
-            return httpx2.Response(200, json=dialect.write_reply(pieces, name))
+        if counting:
+            return httpx2.Response(200, json={"input_tokens": request_tokens(request)})
+        pieces = until_stop(self.model(request), request)
+        if not body.get("stream"):
+            return httpx2.Response(200, json=dialect.write_reply(pieces, body))
         # Take the first piece now, while a refusal can still be a status code.
-        events = dialect.write_stream(chain([next(pieces)], pieces), name)
+        events = dialect.write_stream(chain([next(pieces)], pieces), body)
         headers = {"content-type": "text/event-stream"}
         return httpx2.Response(200, headers=headers, content=_server_sent(events))
 
@@ -79,6 +85,9 @@ def _server_sent(events: Iterable[Json]) -> Iterator[bytes]:
         yield f"{heading}data: {json.dumps(event)}\n\n".encode()
 
 
-def _error(status: int, kind: str, message: str) -> httpx2.Response:
-    body = {"type": "error", "error": {"type": kind, "message": message}}
+def _error(status: int, kind: str, message: str, code: str | None = None) -> httpx2.Response:
+    error: Json = {"type": kind, "message": message}
+    if code:
+        error["details"] = {"error_code": code}
+    body = {"type": "error", "error": error}
     return httpx2.Response(status, json=body, headers={"x-should-retry": "false"})

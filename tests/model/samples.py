@@ -3,6 +3,7 @@ from course.world import region_manager, sales_total
 
 SALES, MANAGER = define(sales_total), define(region_manager)
 USER = {"role": "user", "content": "What were EMEA's sales in November 2026 and in October 2026?"}
+OLDER_ANTHROPIC = {"anthropic-version": "2023-06-01"}
 
 
 def asked(*ids):

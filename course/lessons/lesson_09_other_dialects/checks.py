@@ -145,6 +145,14 @@ def judge_run_anthropic_agent(
     if not stage.answers_within(max_steps):
         stage.judge_limit(trial, max_steps)
         return
+    for said in stage.model.said:
+        sent_in = {stage.result_of(call).index for call in said.calls} - {-1}
+        trial.require(
+            len(sent_in) <= 1,
+            "the results of one reply were sent as several messages.",
+            "The API would join them, but the exercise asks for a single user message, as "
+            "Anthropic advises.",
+        )
     stage.judge_answer(trial)
     for call in stage.asked:
         result = stage.result_of(call)

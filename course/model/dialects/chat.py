@@ -3,37 +3,53 @@
 import time
 import uuid
 from collections.abc import Iterable, Iterator
-from typing import Any
+from dataclasses import replace
 
-from course.model.conversation import Call, Json, Refused, Request, Tool, Turn
+from course.model.conversation import Call, Fault, Json, Request, Tool, Turn
 from course.model.dialects.dialect import Dialect
-from course.model.dialects.reader import Reader, as_dict, as_list, picked
+from course.model.dialects.fields import CHAT_FIELDS
+from course.model.dialects.openai_options import read_effort, read_output_format, read_tool_choice
+from course.model.dialects.reader import Reader, as_dict, as_list, picked, stop_sequences
 from course.model.pieces import Arguments, CallStart, End, Piece, Text, assemble
 
 
 class ChatReader(Reader):
     tool_shape = '{"type": "function", "function": {"name", "description", "parameters"}}'
+    result_shape = '{"role": "tool", "tool_call_id": ..., "content": ...}'
+    roles = ("system", "developer", "user", "assistant", "tool")
 
     @staticmethod
     def recognises(item: Json) -> bool:
         return bool(item.get("tool_calls")) or item.get("type") == "function"
 
     def read_message(self, message: Json) -> None:
-        role = message.get("role")
+        role, content = message.get("role"), message.get("content")
         if role == "tool":
-            self.result(message, "tool_call_id", message.get("content"))
-        elif role == "assistant" and message.get("tool_calls") is not None:
+            self.result(message, "tool_call_id", content)
+        elif role == "function" or message.get("function_call"):
+            why = "the older function_call messages are not supported. Use tool_calls."
+            self.broken(message, why, "unsupported")
+        elif role not in self.roles:
+            self.wrong_role(message)
+        elif role != "assistant":
+            speaker = f"{message['name']}: " if message.get("name") else ""
+            self.add(Turn("user" if role == "user" else "system", speaker + self.text(content)))
+        elif message.get("tool_calls") is None:
+            self.add(Turn("assistant", self.text(message.get("refusal") or content)))
+        else:
             calls = tuple(self.read_call(as_dict(call)) for call in as_list(message["tool_calls"]))
             if not calls:
                 self.fault("tool_calls must be a list with at least one call, or be left out.")
-            self.add(Turn("assistant", self.text(message.get("content") or ""), calls))
-        else:
-            self.spoken(message, "system, user, assistant and tool")
+            self.add(Turn("assistant", self.text(content or ""), calls))
 
     def read_call(self, call: Json) -> Call:
-        function = as_dict(call.get("function"))
+        if call.get("type") == "custom":
+            self.fault("calls to custom tools are not supported.", "unsupported")
+            custom = as_dict(call.get("custom"))
+            return self.call(call.get("id"), custom.get("name"), custom.get("input"))
         if call.get("type") != "function":
             self.fault('every call needs "type": "function".')
+        function = as_dict(call.get("function"))
         return self.call(call.get("id"), function.get("name"), function.get("arguments"))
 
     def read_tool(self, definition: Json) -> Tool | None:
@@ -43,33 +59,23 @@ class ChatReader(Reader):
         return self.tool(function, "parameters")
 
 
-def read_tool_choice(choice: Any, named: Any, shape: str) -> Json:
-    if choice in (None, "auto", "none", "required"):
-        return {"tool_choice": choice or "auto"}
-    if as_dict(choice).get("type") == "function" and isinstance(named, str):
-        return {"tool_choice": "required", "forced_tool": named}
-    raise Refused(f'tool_choice must be "auto", "none", "required" or {shape}.')
-
-
 def read_request(body: Json) -> Request:
-    if body.get("n") not in (None, 1):
-        raise Refused("A local model writes one reply at a time: leave n out.")
-    choice = body.get("tool_choice")
-    named = as_dict(as_dict(choice).get("function")).get("name")
+    conversation = ChatReader().read(body.get("messages"), body.get("tools"))
+    alone = () if body.get("tools") else picked(body, "tool_choice", "parallel_tool_calls")
+    stray = [Fault(f"{name} is set, but no tools were sent.", rule="request") for name in alone]
+    limits = picked(body, "max_completion_tokens", "max_tokens")
     return Request(
-        ChatReader().read(body.get("messages"), body.get("tools")),
+        replace(conversation, faults=(*conversation.faults, *stray)),
         parallel=body.get("parallel_tool_calls") is not False,
-        max_tokens=body.get("max_completion_tokens") or body.get("max_tokens"),
-        sampling=picked(body, "temperature", "top_p", "seed", "stop"),
-        output_schema=_output_schema(as_dict(body.get("response_format"))),
-        **read_tool_choice(choice, named, '{"type": "function", "function": {"name": ...}}'),
+        max_tokens=next(iter(limits.values()), None),
+        sampling=picked(
+            body, "temperature", "top_p", "seed", "frequency_penalty", "presence_penalty"
+        ),
+        stop=stop_sequences(body.get("stop")),
+        reasoning=read_effort("reasoning_effort", body.get("reasoning_effort")),
+        **read_output_format(body.get("response_format"), nested=True),
+        **read_tool_choice(body.get("tool_choice"), nested=True),
     )
-
-
-def _output_schema(response_format: Json) -> Json | None:
-    if response_format.get("type") in (None, "text"):
-        return None
-    return as_dict(as_dict(response_format.get("json_schema")).get("schema")) or {"type": "object"}
 
 
 def write_tool(name: str, description: str | None, parameters: Json) -> Json:
@@ -86,17 +92,17 @@ def write_result(call_id: str, text: str) -> Json:
     return {"role": "tool", "tool_call_id": call_id, "content": text}
 
 
-def write_reply(pieces: Iterable[Piece], model: str) -> Json:
+def write_reply(pieces: Iterable[Piece], body: Json) -> Json:
     turn, end = assemble(pieces)
     message: Json = {"role": "assistant", "content": turn.text}
     if turn.calls:
         message |= {"content": turn.text or None, "tool_calls": [*map(write_call, turn.calls)]}
     choice = {"index": 0, "message": message, "finish_reason": _finish(end, bool(turn.calls))}
-    return _envelope("chat.completion", model) | {"choices": [choice], "usage": _usage(end)}
+    return _envelope("chat.completion", body) | {"choices": [choice], "usage": _usage(end)}
 
 
-def write_stream(pieces: Iterable[Piece], model: str) -> Iterator[Json]:
-    envelope = _envelope("chat.completion.chunk", model)
+def write_stream(pieces: Iterable[Piece], body: Json) -> Iterator[Json]:
+    envelope = _envelope("chat.completion.chunk", body)
 
     def chunk(delta: Json, finish: str | None = None) -> Json:
         return envelope | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
@@ -114,12 +120,14 @@ def write_stream(pieces: Iterable[Piece], model: str) -> Iterator[Json]:
             case Arguments(text):
                 yield chunk({"tool_calls": [{"index": position, "function": {"arguments": text}}]})
             case End():
-                yield chunk({}, _finish(piece, position >= 0)) | {"usage": _usage(piece)}
+                yield chunk({}, _finish(piece, position >= 0))
+                if as_dict(body.get("stream_options")).get("include_usage"):
+                    yield envelope | {"choices": [], "usage": _usage(piece)}
 
 
-def _envelope(kind: str, model: str) -> Json:
+def _envelope(kind: str, body: Json) -> Json:
     reply_id = f"chatcmpl-{uuid.uuid4().hex[:12]}"
-    return {"id": reply_id, "object": kind, "created": int(time.time()), "model": model}
+    return {"id": reply_id, "object": kind, "created": int(time.time()), "model": body.get("model")}
 
 
 def _finish(end: End, called: bool) -> str:
@@ -131,4 +139,6 @@ def _usage(end: End) -> Json:
     return counts | {"total_tokens": sum(counts.values())}
 
 
-CHAT = Dialect("/v1/chat/completions", ChatReader, read_request, write_reply, write_stream)
+CHAT = Dialect(
+    "/v1/chat/completions", CHAT_FIELDS, ChatReader, read_request, write_reply, write_stream
+)

@@ -3,8 +3,8 @@
 import json
 import math
 import secrets
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import httpx2
@@ -14,8 +14,9 @@ from course.model import settings
 from course.model.conversation import Json, Refused, Request
 from course.model.local import launcher
 from course.model.local.status_line import status_line
-from course.model.pieces import Arguments, CallStart, End, Piece, Text
-from course.model.prompt import END_OF_TURN, as_chat, asking_for
+from course.model.pieces import Arguments, CallStart, End, Piece, Text, assemble
+from course.model.prompt import END_OF_TURN, as_chat, shown_for
+from course.model.schema_rules import misfits
 
 DEFAULT_MAX_TOKENS = 400
 # llama.cpp trims unlikely tokens by default, which would make the wheel a false picture.
@@ -33,39 +34,36 @@ class LocalModel:
         return cls(settings.ClassroomModel() if isinstance(choice, settings.Hosted) else choice)
 
     def __call__(self, request: Request) -> Iterator[Piece]:
-        body = self._translate(request)
+        if request.reasoning:
+            names = " and ".join(request.reasoning)
+            raise Refused(f"{names} cannot be set: a local model answers without reasoning.")
+        body, schema = self._translate(request), request.output_schema
         several_calls = request.parallel and not request.forced_tool
+        may_disobey = request.tool_choice == "required" and isinstance(self.choice, settings.Gguf)
         # llama.cpp lets a schema rule calls out, so it is imposed only once the model makes none.
-        if request.output_schema is None or body["tools"]:
-            with closing(self._stream(body, several_calls)) as pieces:
-                first = next(pieces)
-                if request.output_schema is None or isinstance(first, CallStart):
-                    yield first
-                    yield from pieces
-                    return
-        imposed = {"type": "json_schema", "json_schema": {"schema": request.output_schema}}
-        yield from self._stream(body | {"response_format": imposed}, several_calls)
+        if may_disobey or (schema is not None and request.offered):
+            pieces = list(self._stream(body, several_calls))
+            turn, _ = assemble(pieces)
+            if may_disobey and not turn.calls:
+                raise Refused("tool_choice demands a call, and this model would not make one.")
+            if turn.calls or _fits(turn.text, schema or {}):
+                yield from pieces
+                return
+        if schema is not None:
+            body["response_format"] = {"type": "json_schema", "json_schema": {"schema": schema}}
+        yield from self._stream(body, several_calls)
 
-    def _stream(self, body: Json, several_calls: bool) -> Generator[Piece, None, None]:
+    def _stream(self, body: Json, several_calls: bool) -> Iterator[Piece]:
         with self.post("/v1/chat/completions", body) as response:
             lines = (line[6:] for line in response.iter_lines() if line.startswith("data: {"))
             yield from _pieces(map(json.loads, lines), several_calls)
 
     def _translate(self, request: Request) -> Json:
-        conversation = request.conversation
-        if request.output_schema is not None:
-            conversation = asking_for(request.output_schema, conversation)
-        body: Json = as_chat(conversation) | GREEDY | request.sampling
+        body: Json = as_chat(shown_for(request)) | GREEDY | request.sampling
         body |= {"stream": True, "timings_per_token": True, "parallel_tool_calls": True}
         body["max_tokens"] = request.max_tokens or DEFAULT_MAX_TOKENS
-        if request.tool_choice == "none":
-            body["tools"] = []
-        elif request.tool_choice == "required":
+        if request.tool_choice == "required":
             body["tool_choice"] = "required"
-            if request.forced_tool:
-                body["tools"] = [
-                    t for t in body["tools"] if t["function"]["name"] == request.forced_tool
-                ]
             if isinstance(self.choice, settings.ClassroomModel):
                 # Left alone, llama.cpp lets the model talk and never call.
                 body["messages"].append({"role": "assistant", "content": "<tool_call>"})
@@ -111,6 +109,13 @@ def next_tokens(prompt: str, count: int = 8) -> list[tuple[str, float]]:
         (step,) = json.loads(response.read())["completion_probabilities"]
     # llama.cpp gives the token that ends a turn no text.
     return [(top["token"] or END_OF_TURN, math.exp(top["logprob"])) for top in step["top_logprobs"]]
+
+
+def _fits(text: str, schema: Json) -> bool:
+    try:
+        return not misfits(json.loads(text), schema)
+    except ValueError:
+        return False
 
 
 def _pieces(chunks: Iterable[Json], several_calls: bool) -> Iterator[Piece]:
