@@ -18,9 +18,12 @@ def cards(part: Part, tools: tuple[Tool, ...]) -> Markup:
     if part.role == "tool":
         results = [_result(turn, tie) for turn, tie in zip(part.turns, part.ties, strict=True)]
         return _side_by_side(results + [awaited(tie) for tie in part.unanswered])
+    if part.role == "broken":
+        return join(_broken(turn.text) for turn in part.turns)
     calls = [_call(tie) for tie in part.ties if tie]
-    texts = [_text(turn.text) for turn in part.turns if turn.text or not calls]
-    return join([_tools(tools), texts, _side_by_side(calls)])
+    thoughts = [_reasoning(turn.reasoning) for turn in part.turns if turn.reasoning]
+    texts = [_text(turn.text) for turn in part.turns if turn.text or not (calls or thoughts)]
+    return join([_tools(tools), thoughts, texts, _side_by_side(calls)])
 
 
 def awaited(tie: Tie) -> Markup:
@@ -35,6 +38,14 @@ def _text(text: str) -> Markup:
     if len(text) <= LONG_TEXT:
         return tag(".card.said", text or tag("span.muted", "(empty)"))
     return disclosure(".card.said", shorten(text, LONG_TEXT // 2), tag(".inside", text))
+
+
+def _broken(text: str) -> Markup:
+    return disclosure(".card.bad", _preview(text), _exact(("What was appended", text)))
+
+
+def _reasoning(text: str) -> Markup:
+    return disclosure(".card.said", tag("span.muted", "Reasoning"), tag(".inside", text))
 
 
 def _tools(tools: tuple[Tool, ...]) -> Markup:

@@ -6,8 +6,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from course.model.conversation import Fault
 from course.model.prompt import count_tokens
-from course.model.reading import plain, read
+from course.model.reading import plain, plain_messages, plain_tools, read
 from course.widgets.form.cards import awaited, cards
 from course.widgets.form.parts import FormParts, Moment, Part, Step
 from course.widgets.markup import Content, bar, counted, join, notice, pretty, tag
@@ -34,8 +35,9 @@ class FormDrawing:
     """A snapshot of the messages, which later changes to the caller's list do not touch."""
 
     def __init__(self, messages: Any, tools: Any = None, system: Any = None) -> None:
-        self.content = FormParts(read(messages, tools, system))
-        self._messages, self._tools, self._system = plain(messages), plain(tools), plain(system)
+        self._messages, self._tools = plain_messages(messages), plain_tools(tools)
+        self._system = plain(system)
+        self.content = FormParts(read(self._messages, self._tools, self._system))
 
     def draw(self, position: int = -1, view: str = "Cards") -> Markup:
         moment = self.content.moments[position]
@@ -46,6 +48,7 @@ class FormDrawing:
             ".form",
             _steps(moment.step),
             self._breaks(),
+            [_notice(fault) for fault in self.content.loose_faults if fault.is_ours],
             tag(
                 ".window" if long else "",
                 tag(".rows", rows, self._what_comes_next(moment, view)),
@@ -55,8 +58,8 @@ class FormDrawing:
         )
 
     def _breaks(self) -> Markup | None:
-        marked = sum(len(part.faults) for part in self.content.parts)
-        lines = list(self.content.loose_faults)
+        marked = sum(not fault.is_ours for part in self.content.parts for fault in part.faults)
+        lines = [fault.message for fault in self.content.loose_faults if not fault.is_ours]
         if marked:
             lines.append(f"The form has {counted(marked, 'break')}, marked ✗.")
         if not lines:
@@ -72,7 +75,7 @@ class FormDrawing:
             body = tag(".card.source", self._json(number), tabindex=0)
         else:
             body = tag(".card.source", literal(part.prompt), tabindex=0)
-        breaks = [notice("bad", message) for message in part.faults]
+        breaks = [_notice(fault) for fault in part.faults]
         kind = ".tied" if self._lines_up(number) else ""
         return _line(_author(part), _deed(part, bool(tools)), [body, breaks], part.tokens, kind)
 
@@ -88,9 +91,12 @@ class FormDrawing:
         if number == 0:
             given = {"tools": self._tools, "system": self._system}
             sources = {name: value for name, value in given.items() if value}
+        starts = {turn.index for part in self.content.parts for turn in part.turns}
         for turn in self.content.parts[number].turns:
             if turn.index >= 0 and isinstance(self._messages, list):
-                sources[f"messages[{turn.index}]"] = self._messages[turn.index]
+                # A turn of the model may span several items.
+                end = min((n for n in starts if n > turn.index), default=len(self._messages))
+                sources |= {f"messages[{n}]": self._messages[n] for n in range(turn.index, end)}
         return join(
             [tag(".label", name), tag("pre", pretty(data, 72))] for name, data in sources.items()
         )
@@ -101,7 +107,7 @@ class FormDrawing:
             slot = tag(".card.slot", opening, tag("span.caret"), "The model writes its reply here")
             return _line("model", "is next", slot, count_tokens(self.content.reply_slot), ".empty")
         last = self.content.parts[moment.shown - 1]
-        if moment.step == Step.RUN and last.role != "tool":
+        if moment.step == Step.RUN and last.role == "assistant":
             kind = ".empty.tied" if len(last.ties) <= 2 and not last.faults else ".empty"
             return _line("code", "is next", tag(".pair", map(awaited, last.unanswered)), None, kind)
         return None
@@ -127,6 +133,12 @@ def literal(prompt: str) -> Markup:
     return tag("pre", (tag("b.sign", piece) if n % 2 else piece for n, piece in enumerate(pieces)))
 
 
+def _notice(fault: Fault) -> Markup:
+    if fault.is_ours:
+        return notice("plain", tag("b", "The form cannot read this. "), fault.message)
+    return notice("bad", fault.message)
+
+
 def _steps(current: Step) -> Markup:
     return tag(
         ".steps",
@@ -150,6 +162,8 @@ def _author(part: Part) -> str:
 def _deed(part: Part, has_tools: bool) -> str:
     if part.role == "system":
         return "instructs" if not has_tools else "sets up" if part.turns else "offers tools"
+    if part.role == "broken":
+        return "appends"
     if part.role == "assistant":
         return f"asks, {counted(len(part.ties), 'call')}" if part.ties else "answers"
     return counted(len(part.turns), "result") if part.role == "tool" else "writes"

@@ -1,10 +1,11 @@
 """A conversation cut into the parts of the form, and the moments at which each was written."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from string import ascii_uppercase
 
-from course.model.conversation import Call, Conversation, Tool, Turn
+from course.model.conversation import Call, Conversation, Fault, Tool, Turn
 from course.model.prompt import count_tokens, render
 from course.model.rulebook import faults
 
@@ -34,7 +35,7 @@ class Part:
     # An assistant's calls; or, for each result, the call it answers (None if there is none).
     ties: list[Tie | None] = field(default_factory=list)
     unanswered: list[Tie] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
     prompt: str = ""
     tokens: int = 0
 
@@ -44,7 +45,7 @@ class Part:
             return [Step.ASK, Step.RUN] if self.ties else [Step.ANSWER]
         if self.role == "tool":
             return [Step.RUN] if self.unanswered else [Step.RETURN]
-        return [Step.SEND]
+        return [Step.RUN] if self.role == "broken" else [Step.SEND]
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,30 @@ class FormParts:
         self.tools = conversation.tools
         self.parts, homes = _cut(conversation)
         _tie(self.parts)
-        self.loose_faults: list[str] = []
-        for fault in dict.fromkeys(faults(conversation, in_progress=True)):
+        self.loose_faults: list[Fault] = []
+        for fault in dict.fromkeys(_faults(conversation)):
             home = self.loose_faults if fault.turn is None else homes[fault.turn].faults
-            home.append(fault.message)
+            home.append(fault)
         _measure(self.parts, self.tools)
         self.reply_slot = render(Conversation())
         self.moments = _moments(self.parts)
+
+
+def _faults(conversation: Conversation) -> Iterator[Fault]:
+    turns = conversation.turns
+    found = faults(conversation, in_progress=True)
+    unread = [f.turn for f in found if f.is_ours and f.turn is not None]
+    hides_turns = any(turns[number].role == "broken" for number in unread)
+    for fault in found:
+        # What could not be read may be the missing call or result.
+        if hides_turns and fault.rule in ("orphan", "unanswered"):
+            continue
+        opens = all(turn.role in ("system", "tool") for turn in turns[: fault.turn])
+        if fault.rule == "orphan" and opens and conversation.limits.stores_turns:
+            why = "Its call is not in this list. That is right only with previous_response_id."
+            yield replace(fault, message=why, rule="unsupported")
+        else:
+            yield fault
 
 
 def _cut(conversation: Conversation) -> tuple[list[Part], list[Part]]:
@@ -101,6 +119,8 @@ def _measure(parts: list[Part], tools: tuple[Tool, ...]) -> None:
     """Give each part its own stretch of the prompt. Joined, they are the whole prompt."""
     asker = Part("assistant")
     for number, part in enumerate(parts):
+        if part.role == "broken":
+            continue
         # Results are written in the order of their calls, so they are rendered after them.
         before = asker if part.role == "tool" else Part("assistant")
         both = Conversation((*before.turns, *part.turns), tools if number == 0 else ())
