@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 Json = dict[str, Any]
 LINE = re.compile(r"^(==|--|[a-z]+:) ?(.*(?:\n(?:  .*|\|.*))*)|^(?!#)(.+)", re.MULTILINE)
+PICK = "pick"  # the behaviour of a conversation that ends at the name of its first tool
 DECLARATION = re.compile(r"([\w-]+)(\(.*?\)) => (.*)", re.DOTALL)
 
 
@@ -93,6 +94,10 @@ def _add(toolsets: list[Toolset], keyword: str, value: str, place: str) -> None:
             raise ValueError("a tool is written name(parameters) => description")
         name, signature, description = parts.groups()
         toolsets[-1].tools[name] = Tool(name, description, _schema(signature), keyword == "writes")
+    elif keyword == "pick":
+        name, user = value.split(" <= ", 1)
+        exchange = Exchange(user, [[Call(name, {}, None)]])
+        toolsets[-1].transcripts.append(Transcript(place, PICK, exchanges=[exchange]))
     elif keyword == "--":
         toolsets[-1].transcripts.append(Transcript(place, value))
     elif keyword == "system":

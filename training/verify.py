@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from training.transcripts import BadTranscript, Call, Json, Toolset, Transcript, read
+from training.transcripts import PICK, BadTranscript, Call, Json, Toolset, Transcript, read
 
 FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 IDENTIFIER = re.compile(r"[A-Za-z]+[-_]?\d[\w.-]*")
@@ -26,6 +26,10 @@ def faults(toolset: Toolset) -> Iterator[str]:
 def _faults(transcript: Transcript, toolset: Toolset) -> Iterator[str]:
     if not transcript.exchanges:
         yield "the user says nothing"
+    if transcript.behaviour == PICK:
+        if (name := transcript.exchanges[0].calls[0].name) not in toolset.tools:
+            yield f"there is no tool {name}"
+        return
     seen = f"{transcript.system} {list(toolset.tools.values())}"
     for exchange in transcript.exchanges:
         seen += f" {exchange.user}"
