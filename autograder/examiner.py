@@ -8,16 +8,16 @@ from autograder.lesson import Lesson, Role
 from autograder.restore import RestoredCell, restore
 from autograder.run.plan import Plan, make_plan
 from autograder.run.session import Backend, GraderTrouble, Limits
-from autograder.run.supervisor import Outcome, run_notebook
+from autograder.run.supervisor import Outcome, derive_seed, run_notebook
 
 
 @dataclass
 class OwnAnswers:
-    """The instructor's own answers, run once under the same conditions as everyone's."""
+    """The instructor's own answers, which run under the same conditions as everyone's."""
 
     plan: Plan
     lock: threading.Lock = field(default_factory=threading.Lock)
-    outcomes: dict[int, Outcome] | None = None
+    visible: dict[int, Outcome] | None = None  # the same for every student, so they run once
 
 
 @dataclass(frozen=True)
@@ -51,21 +51,30 @@ class Examiner:
         )
 
     def run(self, prepared: PreparedNotebook) -> dict[int, Outcome]:
-        outcomes = run_notebook(prepared.plan, self.backend, self.limits, self.seed)
-        for index, cell in enumerate(prepared.placed):
-            if cell.original and cell.role is Role.TEST and not outcomes[index].passed:
-                ours = self._own_outcomes(prepared.lesson)[
-                    prepared.lesson.cells.index(cell.original)
-                ]
-                if not ours.passed:
-                    reason = " ".join(ours.error.split())[:300]
-                    test = cell.original.grade_id
-                    raise GraderTrouble(f"the lesson's own answer fails {test} here ({reason})")
+        lesson = prepared.lesson
+        seed = derive_seed(self.seed, f"{prepared.student}/{lesson.name}")
+        outcomes = run_notebook(prepared.plan, self.backend, self.limits, seed)
+        failed = {
+            cell.original: outcomes[index]
+            for index, cell in enumerate(prepared.placed)
+            if cell.original and cell.role is Role.TEST and not outcomes[index].passed
+        }
+        is_held = any(outcome.tampering for outcome in outcomes.values())
+        if not (failed or is_held):
+            return outcomes
+        needs_seed = is_held or any(outcome.in_hidden_test for outcome in failed.values())
+        for index, ours in self._own_outcomes(lesson, seed if needs_seed else None).items():
+            if ours.tampering or (lesson.cells[index] in failed and not ours.passed):
+                reason = ours.tampering or " ".join(ours.error.split())[:300]
+                test = lesson.cells[index].grade_id
+                raise GraderTrouble(f"the lesson's own answer fails {test} here ({reason})")
         return outcomes
 
-    def _own_outcomes(self, lesson: Lesson) -> dict[int, Outcome]:
+    def _own_outcomes(self, lesson: Lesson, seed: str | None) -> dict[int, Outcome]:
         own = self._own_answers[lesson]
+        if seed:
+            return run_notebook(own.plan, self.backend, self.limits, seed)
         with own.lock:
-            if own.outcomes is None:
-                own.outcomes = run_notebook(own.plan, self.backend, self.limits, self.seed)
-            return own.outcomes
+            if own.visible is None:
+                own.visible = run_notebook(own.plan, self.backend, self.limits, None)
+            return own.visible

@@ -17,11 +17,7 @@ from autograder.lesson import Role
 from autograder.restore import RestoredCell, attempted, is_attempted
 from autograder.run.supervisor import Outcome
 
-PRYING = re.compile(
-    r"\b(_getframe|currentframe|f_back|f_locals|tb_frame|cr_frame|__globals__|get_objects"
-    r"|get_referrers|ctypes|settrace"
-    r"|input_transformers\w*|ast_transformers|COURSE_SEED|sys\.modules|os\.read)\b"
-)
+RAW_MEMORY = re.compile(r"\bctypes\b")  # the guard cannot see what is done with it
 NEW_PROCESSES = re.compile(r"\b(multiprocessing|subprocess|ProcessPoolExecutor)\b")
 
 
@@ -42,6 +38,8 @@ def marked_notebook(
             node["outputs"] = _printed(outcomes[index]) + _error(outcomes[index].error)
         cells.append(node)
     record |= {"attempted": attempted(placed), "alarms": _alarms(prepared, outcomes)}
+    reasons = _reasons_to_hold(placed, outcomes)
+    record |= {"held": " ".join(reasons), "alarms": [*reasons, *record["alarms"]]}
     record["notes"] = [*record.get("notes", []), *_notes(placed)]
     metadata = {**copy.deepcopy(lesson.metadata), "grading": record}
     document = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
@@ -100,14 +98,26 @@ def _notes(placed: list[RestoredCell]) -> list[str]:
     return notes
 
 
+def _place(placed: list[RestoredCell], index: int) -> str:
+    original = placed[index].original
+    return (original and original.grade_id) or f"cell {index + 1}"
+
+
+def _reasons_to_hold(placed: list[RestoredCell], outcomes: dict[int, Outcome]) -> list[str]:
+    """Each kind of tampering, with the first cell at which it was seen."""
+    first: dict[str, int] = {}
+    for index, outcome in sorted(outcomes.items()):
+        if outcome.tampering:
+            first.setdefault(outcome.tampering, index)
+    return [f"In or above {_place(placed, at)}, the code {did}." for did, at in first.items()]
+
+
 def _alarms(prepared: PreparedNotebook, outcomes: dict[int, Outcome]) -> list[str]:
     """Reasons for the instructor to look, which change no marks."""
     placed, alarms = prepared.placed, []
     for index, outcome in sorted(outcomes.items()):
         if outcome.alarm:
-            original = placed[index].original
-            where = (original and original.grade_id) or f"cell {index + 1}"
-            alarms.append(f"In {where}, the code {outcome.alarm}.")
+            alarms.append(f"In {_place(placed, index)}, the code {outcome.alarm}.")
 
     def mentions(pattern: re.Pattern[str]) -> str:
         words = set(pattern.findall("\n".join(prepared.plan.modules.values())))
@@ -117,8 +127,8 @@ def _alarms(prepared: PreparedNotebook, outcomes: dict[int, Outcome]) -> list[st
                 words |= set(pattern.findall(cell.source)).difference(given)
         return ", ".join(sorted(words))
 
-    if words := mentions(PRYING):
-        alarms.append(f"The code reaches into the interpreter ({words}).")
+    if words := mentions(RAW_MEMORY):
+        alarms.append(f"The code can reach into the interpreter ({words}).")
     failed = any(cell.role is Role.TEST and not outcomes[i].passed for i, cell in enumerate(placed))
     if failed and (words := mentions(NEW_PROCESSES)):
         alarms.append(f"The code starts processes ({words}), which the sandbox does not allow.")

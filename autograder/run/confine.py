@@ -30,8 +30,9 @@ SYSTEM = (
 )
 
 # Whatever is not listed is refused: sockets, new processes, signals to others, ptrace, mount ...
+# So are sendmsg and close_range, with which a process could keep a file open out of our sight.
 ALLOWED = """
-    read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 getdents64
     readlink readlinkat getcwd chdir fchdir umask fsync fdatasync ftruncate flock sendfile
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat link linkat
@@ -42,13 +43,13 @@ ALLOWED = """
     clock_gettime clock_getres gettimeofday time times getrusage getrandom uname sysinfo
     getpid gettid getppid getuid geteuid getgid getegid getcpu
     poll ppoll select pselect6 eventfd2 epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2
-    sendto recvfrom sendmsg recvmsg shutdown getsockname getpeername getsockopt
+    sendto recvfrom shutdown getsockname getpeername getsockopt
 """
 REFUSED_PLAINLY = "socket connect bind fork vfork execve execveat"
 # Landlock does not cover a file's mode, owner or times. Copying a file sets them, so these
 # calls report success and do nothing.
 IGNORED = "chmod fchmod fchmodat chown fchown lchown fchownat utimensat listxattr llistxattr"
-CLONE_THREAD = 0x10000
+THREAD = 0x10000 | 0x400  # CLONE_THREAD, and CLONE_FILES so that we can see all that it opens
 FILE_CONTROLS = "F_DUPFD F_DUPFD_CLOEXEC F_GETFD F_SETFD F_GETFL F_SETFL F_GETLK F_SETLK F_SETLKW"
 DEVICE_CONTROLS = "FIONBIO FIONREAD FIOCLEX FIONCLEX TCGETS"
 
@@ -73,6 +74,29 @@ class Confinement:
         for call in ("kill", "tgkill"):
             self._calls.add_rule(seccomp.ALLOW, call, seccomp.Arg(0, seccomp.EQ, os.getpid()))
         self._calls.load()
+
+    def first_refusal(self, scratch: Path) -> str:
+        """A folder that a confined fork needs and cannot use, if any.
+
+        On some shared disks Landlock takes a rule, and then refuses what the rule allows.
+        """
+        needed = [Path(module.__file__ or "") for module in (sysconfig, psutil, paths)]
+        needed += [path for path in paths.ASSETS.iterdir() if path.is_file()][:1]
+        reading, writing = os.pipe()
+        if (pid := os.fork()) == 0:
+            try:
+                self.enter(scratch, Limits())
+                (scratch / "probe").write_bytes(b".")
+                for path in (scratch / "probe", *needed):
+                    path.open("rb").close()
+            except Exception as error:
+                os.write(writing, os.fsencode(getattr(error, "filename", None) or scratch))
+            finally:
+                os._exit(0)
+        os.close(writing)
+        os.waitpid(pid, 0)
+        with open(reading, "rb") as pipe:
+            return os.path.dirname(os.fsdecode(pipe.read()))
 
 
 def _libraries() -> list[Path]:
@@ -133,7 +157,7 @@ def _call_rules() -> seccomp.SyscallFilter:
         for call in calls.split():
             if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) != -1:
                 rules.add_rule(action, call)
-    allow("clone", bits(0, CLONE_THREAD, CLONE_THREAD))
+    allow("clone", bits(0, THREAD, THREAD))
     # asyncio needs a pair. A stream pair is joined for good, and can reach nothing else.
     allow("socketpair", bits(0, 0xFF, socket.AF_UNIX), bits(1, 0xF, socket.SOCK_STREAM))
     allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # read limits, never set them

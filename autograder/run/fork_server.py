@@ -18,9 +18,9 @@ import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from autograder.run.session import PROGRESS, SCRATCH, Limits, Message
+from autograder.run.session import PROGRESS, SCRATCH, Limits
 
 if TYPE_CHECKING:
     from autograder.run.confine import Confinement
@@ -37,13 +37,19 @@ def main(control: socket.socket, secrets: list[Path]) -> None:
     except Exception as error:  # no Landlock, no libseccomp: each library has its own errors
         control.send(json.dumps({"unavailable": str(error)}).encode())
         return
-    control.send(b"{}")
+    with tempfile.TemporaryDirectory() as scratch:
+        refused = confinement.first_refusal(Path(scratch))
+    control.send(json.dumps({"refused": refused} if refused else {}).encode())
+    if refused:
+        return
     gc.disable()  # this process keeps nearly all that it loads
 
+    from autograder.run import detached, guard
     from autograder.run.preload import new_shell, preload
     from autograder.run.runner import Runner
 
     shell = new_shell()
+    detached.hide_other_stacks()
     preload([])  # while the grader is still starting
     runner = None
     while True:
@@ -55,6 +61,7 @@ def main(control: socket.socket, secrets: list[Path]) -> None:
             for thread in threading.enumerate()[1:]:
                 thread.join()  # one may hold a lock, which a fork would never see released
             runner = Runner(shell)
+            guard.remember()
             gc.freeze()  # or a fork's first collection would copy every page
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:  # clear away the forks that have ended
@@ -66,7 +73,11 @@ def main(control: socket.socket, secrets: list[Path]) -> None:
         control.send(json.dumps({"pid": pid}).encode())
 
 
-def _serve(channel: int, order: Message, confinement: "Confinement", runner: "Runner") -> NoReturn:
+def _serve(
+    channel: int, order: dict[str, Any], confinement: "Confinement", runner: "Runner"
+) -> NoReturn:
+    from autograder.run import detached, guard
+
     try:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # the null device, in place of our log
@@ -78,11 +89,13 @@ def _serve(channel: int, order: Message, confinement: "Confinement", runner: "Ru
         sys.path.append(os.getcwd())
         random.seed(0)
         gc.enable()
-        runner.report_progress_to(folder / PROGRESS)
+        runner.report_to(channel, folder / PROGRESS)
         confinement.enter(folder / SCRATCH, Limits(**order["limits"]))
         for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
             del sys.modules[name]
-        asyncio.new_event_loop().run_until_complete(runner.serve(channel))
+        loop = asyncio.new_event_loop()
+        guard.start_reporting(channel)
+        detached.call(loop.run_until_complete, loop.create_task(runner.serve()))
     finally:
         os._exit(0)
 

@@ -1,6 +1,5 @@
 """Without a sandbox: the same runner, in a Jupyter kernel driven by nbgrader's own executor."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -8,12 +7,12 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.preprocessors import Execute
 
+from autograder.run.messages import Reply, Request, read_reply
 from autograder.run.session import (
     ENVIRONMENT,
     PROGRESS,
@@ -21,8 +20,7 @@ from autograder.run.session import (
     Crashed,
     GraderTrouble,
     Limits,
-    Message,
-    Stopped,
+    TimedOut,
 )
 
 # What a Python process needs to start. Keys and tokens are left behind.
@@ -59,6 +57,7 @@ class Kernels:
             stderr=subprocess.DEVNULL,
         ):
             reply = folder / "reply"
+            reply.touch()
             code = SET_UP.format(progress=str(folder / PROGRESS), reply=str(reply))
             for output in executor.execute_cell(new_code_cell(code), 0).outputs:
                 if output.output_type == "error":
@@ -74,13 +73,15 @@ class Kernel:
     def __init__(self, executor: Execute, reply: Path) -> None:
         self._executor, self._reply = executor, reply
 
-    def ask(self, request: Message) -> Any:
-        self._reply.unlink(missing_ok=True)
+    def ask(self, request: Request) -> Iterator[Reply]:
+        self._reply.write_bytes(b"")
         cell = new_code_cell(f"await __grader__({request!r})")
         try:
-            self._executor.execute_cell(cell, 0, store_history=False)
-            return json.loads(self._reply.read_bytes())
+            try:
+                self._executor.execute_cell(cell, 0, store_history=False)
+            finally:
+                yield from map(read_reply, self._reply.read_bytes().splitlines())
         except CellTimeoutError:
-            raise Stopped(f"was still running after {self._executor.timeout} s") from None
-        except (DeadKernelError, OSError, ValueError):
+            raise TimedOut(self._executor.timeout) from None
+        except (DeadKernelError, OSError, ValueError, RecursionError):
             raise Crashed from None

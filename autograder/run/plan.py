@@ -2,43 +2,52 @@
 
 import ast
 import builtins
+import copy
 import marshal
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from autograder.lesson import Lesson, LessonCell, Role
 from autograder.restore import RestoredCell, new_names
-from autograder.run.wording import vocabulary
 from autograder.statements import Statement, read_code
 
 SLOW_TO_LOAD = re.compile(r"anthropic|pydantic_ai|mcp")
+WRONG_ANSWER = "lambda *args, **kwargs: None"
 
 
-@dataclass(frozen=True)
+Compiled = tuple[bytes, ...]  # a statement at a time, so that nothing can rewrite a test
+
+
+@dataclass(frozen=True, eq=False)
 class Step:
+    """Statements of one cell that is not a test."""
+
     cell: int
     text: str
     statements: tuple[int, ...]
-    compiled: tuple[bytes, ...] | None = None  # of a test, so that nothing can rewrite it
     gives: tuple[str, ...] = ()  # names that tests take from this step, whatever is rebound later
     aside: bool = False  # the student's part of a cell that is not theirs
 
-    @property
-    def is_test(self) -> bool:
-        return self.compiled is not None
+
+@dataclass(frozen=True, eq=False)
+class Test:
+    cell: int
+    grade_id: str
+    visible: Compiled
+    hidden: Compiled  # empty, if it has no hidden region
+    decoy: Compiled  # the same test with a wrong answer in it. Only tampering can pass this
+    phrases: frozenset[str]  # of the failures that the test raises itself
+    is_second_try: bool = False  # at the end, since the test stands above code which it needs
 
 
 @dataclass(frozen=True)
 class Plan:
-    steps: list[Step]
-    hidden: dict[int, Step]  # by cell, the tests that have hidden regions
-    too_early: set[int]  # the tests that stand above code which they need
+    steps: list[Step | Test]
     shadows: list[str]  # built-in names that the lesson itself rebinds
     libraries: list[str]
-    known_words: frozenset[str]
     files: Path  # the folder of any data that comes with the lesson
     modules: dict[str, str]  # the student's own, by file name
 
@@ -46,32 +55,31 @@ class Plan:
 def make_plan(placed: list[RestoredCell], lesson: Lesson, modules: dict[str, str]) -> Plan:
     code = [cell for cell in lesson.cells if cell.kind == "code"]
     planner = _Planner(
-        answers={name for cell in code for name in cell.defines},
+        answers=frozenset(name for cell in code for name in cell.defines),
         borrowed=_borrowed_names(placed),
         written=set(),
     )
     steps = [step for index, cell in enumerate(placed) for step in planner.steps(index, cell)]
-    hidden = {
-        index: _hidden_step(index, cell.original)
-        for index, cell in enumerate(placed)
-        if cell.original and cell.role is Role.TEST and cell.original.has_hidden_tests
-    }
+    too_early = set(_tests_above_their_code(placed))
+    steps += [
+        replace(step, is_second_try=True)
+        for step in steps
+        if isinstance(step, Test) and step.cell in too_early
+    ]
     bound = {name for cell in code for name in read_code(cell.source).binds}
     used = " ".join(cell.source for cell in code if cell.role is not Role.SHOW)
     libraries = sorted(set(SLOW_TO_LOAD.findall(used)))
-    words = vocabulary([step.text for step in hidden.values()])
     shadows = sorted(bound & set(vars(builtins)))
-    too_early = set(_tests_above_their_code(placed))
-    return Plan(steps, hidden, too_early, shadows, libraries, words, lesson.path.parent, modules)
+    return Plan(steps, shadows, libraries, lesson.path.parent, modules)
 
 
 @dataclass
 class _Planner:
-    answers: set[str]  # the names that the lesson asks students to define
+    answers: frozenset[str]  # the names that the lesson asks students to define
     borrowed: set[str]
     written: set[str]  # those of `answers` that the student has so far defined in other cells
 
-    def steps(self, index: int, cell: RestoredCell) -> Iterator[Step]:
+    def steps(self, index: int, cell: RestoredCell) -> Iterator[Step | Test]:
         if cell.kind != "code":
             return
         given = read_code(cell.original.source if cell.original else "")
@@ -87,9 +95,9 @@ class _Planner:
             names = {name for s in given.statements if s.is_definition for name in s.binds}
             yield replace(_step(index, given.text), gives=tuple(sorted(names - self.answers)))
             yield from students_part(lambda s: s.shape not in shapes and not s.binds & bound)
-        elif cell.role is Role.TEST:
+        elif cell.original and cell.role is Role.TEST:
             yield from students_part(lambda s: s.shape not in shapes and s.binds)
-            yield _as_test(_step(index, given.text))
+            yield replace(_test(cell.original, self.answers), cell=index)
         elif cell.role is Role.ANSWER and cell.is_untouched:
             # A blank must not wipe out an answer that was written in a cell above it.
             yield _step(index, cell.source, lambda s: not s.binds & self.written)
@@ -104,30 +112,55 @@ def _step(index: int, source: str, wanted: Callable[[Statement], object] = bool)
     return Step(index, code.text, tuple(i for i, s in enumerate(code.statements) if wanted(s)))
 
 
-def _hidden_step(index: int, test: LessonCell) -> Step:
-    """The whole test, but for the visible check, which has passed already."""
-    visible = read_code(test.source).shapes
-    step = _step(index, test.full_source, lambda s: not (s.is_check and s.shape in visible))
-    return _as_test(step)
-
-
-def _as_test(step: Step) -> Step:
-    compiled = _compile(step.text)
-    return replace(step, compiled=tuple(compiled[index] for index in step.statements))
-
-
 @lru_cache(maxsize=256)
-def _compile(test: str) -> list[bytes]:
-    """A statement at a time. An expression keeps its value, which may be partial credit."""
+def _test(cell: LessonCell, answers: frozenset[str]) -> Test:
+    visible, whole = read_code(cell.source), read_code(cell.full_source)
+    nodes = ast.parse(whole.text).body
+    pairs = list(zip(nodes, whole.statements, strict=True))
+    if cell.has_hidden_tests:  # all but the visible check, which will have passed already
+        pairs = [(node, s) for node, s in pairs if not (s.is_check and s.shape in visible.shapes)]
+    return Test(
+        cell=0,
+        grade_id=str(cell.grade_id),
+        visible=_compile(ast.parse(visible.text).body),
+        hidden=_compile(node for node, _ in pairs) if cell.has_hidden_tests else (),
+        decoy=_compile(_decoy(pairs, answers)),
+        phrases=frozenset(_own_phrases(nodes)),
+    )
+
+
+def _decoy(test: list[tuple[ast.stmt, Statement]], answers: frozenset[str]) -> list[ast.stmt]:
+    """It runs none of the student's code, so it cannot disturb the hidden test."""
+    statements: list[ast.stmt] = []
+    for node, statement in test:
+        match node:
+            case ast.Expr(ast.Call(ast.Name("check" | "check_hidden"), [_, _, *_]) as call):
+                wrong = copy.deepcopy(call)
+                wrong.args[1] = ast.parse(WRONG_ANSWER, mode="eval").body
+                return [*statements, ast.copy_location(ast.Expr(wrong), node)]
+            case _ if not statement.uses & answers:
+                statements.append(node)
+    return ast.parse("assert False").body
+
+
+def _own_phrases(test: list[ast.stmt]) -> Iterator[str]:
+    for node in ast.walk(ast.Module(test, [])):
+        match node:
+            case ast.Call(ast.Name("CheckFailed"), arguments):
+                yield from (str(a.value) for a in arguments if isinstance(a, ast.Constant))
+
+
+def _compile(statements: Iterable[ast.stmt]) -> Compiled:
+    """An expression keeps its value, which may be partial credit."""
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    return [
+    return tuple(
         marshal.dumps(
             compile(ast.Expression(node.value), "<test>", "eval", flags, optimize=0)
             if isinstance(node, ast.Expr)
             else compile(ast.Module([node], []), "<test>", "exec", flags, optimize=0)
         )
-        for node in ast.parse(test).body
-    ]
+        for node in statements
+    )
 
 
 def _tests_above_their_code(placed: list[RestoredCell]) -> Iterator[int]:

@@ -1,7 +1,9 @@
 """Everything that a notebook would load, loaded before any student code can get at it."""
 
 import importlib
+import os
 import pkgutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,8 +13,9 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import course
+from autograder.run import guard
+from autograder.run.messages import Request
 from autograder.run.runner import Runner
-from autograder.run.session import Message
 from course.lessons import import_checks
 
 PACKAGES = ("course.checks", "course.world", "course.widgets")
@@ -129,11 +132,15 @@ def attach_to_kernel(progress: str, reply: str) -> None:
     """Make a Jupyter kernel answer the supervisor's requests, for grading without a sandbox."""
     load_course()
     shell = InteractiveShell.instance()
-    runner = Runner(shell)
-    runner.report_progress_to(Path(progress))
+    runner, replies = Runner(shell), os.open(reply, os.O_WRONLY | os.O_APPEND)
+    runner.report_to(replies, Path(progress))
+    guard.remember()
+    guard.start_reporting(replies)
 
-    async def answer(step: Message) -> None:
-        Path(reply).write_bytes(await runner.answer(step))
+    async def answer(request: Request) -> None:
+        if "proof" in request:
+            sys.audit("grader.before_test")
+        await runner.answer(request)
         # The next request arrives as a cell, which the student must not get to rewrite.
         shell.input_transformer_manager = TransformerManager()
         shell.input_transformers_post, shell.ast_transformers = [], []

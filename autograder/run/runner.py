@@ -12,31 +12,25 @@ import io
 import linecache
 import os
 import sys
-import threading
 import traceback
 from inspect import CO_COROUTINE
-from json import JSONEncoder
+from json.encoder import JSONEncoder
 from marshal import loads
 from os import lseek, read, write
 from pathlib import Path
-from sys import setprofile, settrace
+from sys import audit
 from types import CodeType
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from autograder.run.guard import BUILT_INS, Guard
-from autograder.run.session import Message
+from autograder.run.detached import call, call_answer, finish
+from autograder.run.messages import LONGEST_TEXT, CellRequest, Reply, Request, TestRequest
 from course.checks import CheckFailed
+from course.checks.trial import Trial
 
-globals()["__builtins__"] = BUILT_INS
-
-LONGEST_OUTPUT = 10_000
+BUILT_INS = globals()["__builtins__"] = dict(vars(builtins))
 POSTPONED_ANNOTATIONS = __future__.annotations.compiler_flag
-
-
-class ChecksReplaced(Exception):
-    pass
 
 
 class Output(io.StringIO):
@@ -45,7 +39,7 @@ class Output(io.StringIO):
     encoding = "utf-8"
 
     def write(self, text: str) -> int:
-        if (room := LONGEST_OUTPUT - self.tell()) > 0:
+        if (room := LONGEST_TEXT - self.tell()) > 0:
             super().write(text[:room])
         return len(text)
 
@@ -56,87 +50,94 @@ class Output(io.StringIO):
 class Runner:
     def __init__(self, shell: InteractiveShell) -> None:
         shell.system = _no_shell_commands  # type: ignore[method-assign]
+        Trial.call = call_answer
         self._namespace = shell.user_ns
         self._given: dict[str, Any] = {}  # `check` and the like, as the set-up cells bound them
+        self._places: dict[int, dict[str, Any]] = {}  # the namespace, as each test found it
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        self._guard = Guard()
 
-    def report_progress_to(self, path: Path) -> None:
-        """If the process dies, this file tells the supervisor which statement was running."""
-        self._progress = os.open(path, os.O_WRONLY)
+    def report_to(self, channel: int, progress: Path) -> None:
+        """If the process dies, `progress` tells the supervisor which statement was running."""
+        self._channel, self._progress = channel, os.open(progress, os.O_WRONLY)
 
-    async def serve(self, channel: int) -> None:
+    async def serve(self) -> None:
+        channel, tell_guard = self._channel, audit
         write(channel, b".")
         while header := read(channel, 4):
             size, body = int.from_bytes(header), b""
             while len(body) < size:
                 body += read(channel, size - len(body))
-            reply = await self.answer(loads(body))
-            while reply:
-                reply = reply[write(channel, reply) :]
+            request = loads(body)
+            if "proof" in request:  # before anything that a cell could have replaced
+                tell_guard("grader.before_test")
+            await self.answer(request)
 
-    async def answer(self, step: Message) -> bytes:
+    async def answer(self, request: Request) -> None:
         streams = sys.stdin, sys.stdout, sys.stderr
         sys.stdin = io.StringIO()
         sys.stdout = sys.stderr = output = Output()
         try:
-            reply = await (self._run_test(step) if "proof" in step else self._run_cell(step))
+            if "proof" in request:
+                reply = await self._run_test(request)
+            else:
+                reply = await self._run_cell(request)
+        except MemoryError:
+            reply = Reply(out_of_memory=True)
         finally:
             sys.stdin, sys.stdout, sys.stderr = streams
-        return JSONEncoder().encode({**reply, "printed": output.getvalue()}).encode() + b"\n"
+        reply.printed = output.getvalue()
+        line = JSONEncoder().encode(vars(reply)).encode() + b"\n"
+        while line:
+            line = line[write(self._channel, line) :]
 
-    async def _run_cell(self, step: Message) -> Message:
+    async def _run_cell(self, request: CellRequest) -> Reply:
         """Statement by statement, so that a leftover experiment does not cost the `def` below."""
-        if step["gives"]:
-            self._guard.restore()
+        name, text = request["name"], request["text"]
+        if request["gives"]:
+            audit("grader.before_test")
             self._namespace["__builtins__"] = builtins
+        linecache.cache[name] = (len(text), None, [*io.StringIO(text + "\n")], name)
         try:
-            statements = self._parse(step)
+            statements = ast.parse(text, name).body
         except Exception as error:
-            return {"error": _describe(error)}
+            return Reply(error=_describe(error))
         errors = []
-        for index in step["statements"]:
+        for index in request["statements"]:
             lseek(self._progress, 0, 0)
             write(self._progress, b"%8d" % index)
             try:
-                await _run(self._compile(statements[index], step["name"]), self._namespace)
+                await _run(self._compile(statements[index], name), self._namespace)
             except MemoryError:
-                return {"out_of_memory": True}
+                raise
             except BaseException as error:
                 errors.append(_describe(error))
-        self._given |= {n: self._namespace[n] for n in step["gives"] if n in self._namespace}
-        return {"error": errors[0]} if errors else {}
+        self._given |= {n: self._namespace[n] for n in request["gives"] if n in self._namespace}
+        return Reply(error=errors[0] if errors else "")
 
-    async def _run_test(self, step: Message) -> Message:
+    async def _run_test(self, request: TestRequest) -> Reply:
         """The proof goes back only from the last line here, when every statement has finished."""
+        then = self._places.setdefault(request["place"], dict(self._namespace))
+        self._namespace.update(then)
         namespace = {
             name: value
-            for name, value in self._namespace.items()
-            if type(name) is str and (name not in BUILT_INS or name in step["shadows"])
+            for name, value in then.items()
+            if type(name) is str and (name not in BUILT_INS or name in request["shadows"])
         }
         namespace |= {**self._given, "__name__": "__main__", "__builtins__": builtins}
-        value = None
-        self._guard.restore()
-        if "seed" in step:
-            os.environ["COURSE_SEED"] = step["seed"]
+        os.environ["COURSE_SEED"] = request["seed"]
+        value: Any = None
+        tell_guard = audit
         try:
-            for code in step["compiled"]:
-                settrace(None)  # a trace function can jump over lines
-                setprofile(None)
-                value = await _run(loads(code), namespace)
-                if self._guard.restore():
-                    raise ChecksReplaced
+            for code in request["compiled"]:
+                try:
+                    value = await _run(loads(code), namespace)
+                finally:
+                    tell_guard("grader.in_test")
         except MemoryError:
-            return {"out_of_memory": True}
+            raise
         except BaseException as error:
-            # A check gives up on an answer that hangs, but cannot stop its thread.
-            return {**_failure(error), "spoiled": threading.active_count() > 1 or _ran_out(error)}
-        return {"proof": step["proof"], "credit": value if type(value) in (int, float) else None}
-
-    def _parse(self, step: Message) -> list[ast.stmt]:
-        name, text = step["name"], step["text"]
-        linecache.cache[name] = (len(text), None, [*io.StringIO(text + "\n")], name)
-        return list(ast.parse(text, name).body)
+            return _failure(error)
+        return Reply(request["proof"], float(value) if type(value) in (int, float) else -1.0)
 
     def _compile(self, statement: ast.stmt, name: str) -> CodeType:
         module = ast.Module([statement], [])
@@ -146,28 +147,27 @@ class Runner:
 
 
 async def _run(code: CodeType, namespace: dict[str, Any]) -> Any:
-    value = eval(code, namespace)
-    return await value if code.co_flags & CO_COROUTINE else value
+    value = call(eval, code, namespace)
+    return await finish(value) if code.co_flags & CO_COROUTINE else value
 
 
 def _no_shell_commands(command: str) -> None:
     print("Shell commands are not run during grading.")
 
 
-def _ran_out(error: BaseException) -> bool:
-    return isinstance(error.__cause__ or error.__context__, MemoryError)
-
-
-def _failure(error: BaseException) -> Message:
+def _failure(error: BaseException) -> Reply:
+    reply = Reply(undefined=isinstance(error, NameError))
     if isinstance(error, CheckFailed):
-        return {"error": str(error), "headline": error.headline, "advice": error.advice}
-    if isinstance(error, ChecksReplaced):
-        return {"error": "The answer changed the checks while they ran.", "tampered": True}
-    return {"error": _describe(error), "undefined": isinstance(error, NameError)}
+        reply.error, reply.headline, reply.advice = map(str, (error, error.headline, error.advice))
+    else:
+        reply.error = _describe(error)
+    error.__traceback__ = None
+    return reply
 
 
 def _describe(error: BaseException) -> str:
     """The last line of the notebook that was reached, and the error."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [f"line {f.lineno}: {f.line}\n" for f in frames if f.filename.startswith("<cell")]
-    return "".join([*lines[-1:], *traceback.format_exception_only(error)]).strip()[:LONGEST_OUTPUT]
+    error.__traceback__ = None  # the student may have kept the error, and this leads to our frames
+    return "".join([*lines[-1:], *traceback.format_exception_only(error)]).strip()[:LONGEST_TEXT]

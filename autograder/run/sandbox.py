@@ -14,11 +14,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import psutil
 
 from autograder.files import solutions_folder
+from autograder.run.messages import Reply, Request, read_reply
 from autograder.run.session import (
     ENVIRONMENT,
     SCRATCH,
@@ -26,9 +27,10 @@ from autograder.run.session import (
     Crashed,
     GraderTrouble,
     Limits,
-    Message,
     Stopped,
+    TimedOut,
 )
+from autograder.run.usage import hides_a_file, is_overfull
 from course.errors import CourseError
 
 LONGEST_REPLY = 1 << 20
@@ -36,11 +38,17 @@ WATCH_EVERY = 0.05
 START_TIMEOUT = 300
 
 
+OTHER_SYSTEM = "grade in a Linux container or in WSL 2 (Linux 5.13 or later, with Landlock)"
+OTHER_DISK = (
+    "move this course, its Python environment and TMPDIR to Linux's own disk (under WSL, your\n"
+    "home folder and not /mnt/c; under Docker Desktop, the image or a volume and not a bind mount)"
+)
+
+
 class NoSandbox(CourseError):
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, remedy: str = OTHER_SYSTEM) -> None:
         super().__init__(
-            f"Students' code cannot be contained here: {reason}.\n"
-            "Either grade in a Linux container or in WSL 2 (Linux 5.13 or later, with Landlock),\n"
+            f"Students' code cannot be contained here: {reason}.\nEither {remedy},\n"
             "or, if you trust every hand-in with your files, run `course grade` with --no-sandbox."
         )
 
@@ -54,6 +62,8 @@ def start_backend(sandbox: bool, secrets: Iterable[Path]) -> Backend:
 
 
 class Sandbox:
+    program = "from autograder.run.fork_server import run; run()"
+
     def __init__(self, secrets: Iterable[Path]) -> None:
         if sys.platform != "linux":
             raise NoSandbox("the sandbox needs Linux")
@@ -62,11 +72,10 @@ class Sandbox:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(START_TIMEOUT)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the sandbox)
-        program = "from autograder.run.fork_server import run; run()"
         hidden = [path.resolve() for path in (*secrets, self.folder)]
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", program, str(theirs.fileno()), *hidden],
+                [sys.executable, "-P", "-c", self.program, str(theirs.fileno()), *hidden],
                 pass_fds=[theirs.fileno()],
                 cwd=self.folder,
                 env=_environment(self.folder),
@@ -75,9 +84,11 @@ class Sandbox:
                 stderr=self._log,
                 start_new_session=True,  # no terminal to read, and it tidies up after Ctrl-C
             )
-        if reason := self._receive().get("unavailable"):
+        if problem := self._receive():
             self.close()
-            raise NoSandbox(reason.rstrip("."))
+            if path := problem.get("refused"):
+                raise NoSandbox(f"Landlock's rules do not work on the disk of {path}", OTHER_DISK)
+            raise NoSandbox(problem["unavailable"].rstrip("."))
 
     @contextmanager
     def start(self, folder: Path, libraries: list[str], limits: Limits) -> Iterator["Fork"]:
@@ -97,7 +108,7 @@ class Sandbox:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
 
-    def _receive(self) -> Message:
+    def _receive(self) -> dict[str, Any]:
         with suppress(OSError):
             if data := self._control.recv(1 << 16):
                 return dict(json.loads(data))
@@ -136,57 +147,50 @@ class Fork:
     ) -> None:
         self._process, self._channel = process, channel
         self._scratch, self._limits = scratch, limits
+        self._maps_read_at, self._cpu_seconds = time.monotonic(), 0.0
 
-    def ask(self, request: Message) -> Any:
-        body = marshal.dumps(request)
+    def ask(self, request: Request) -> Iterator[Reply]:
+        body = marshal.dumps(cast(Any, request))
         try:
             self._channel.settimeout(self._limits.timeout)
             self._channel.sendall(len(body).to_bytes(4) + body)
-            return json.loads(self._await_reply())
+            yield from self._replies()
         except (OSError, ValueError, RecursionError, psutil.NoSuchProcess):
             raise Crashed from None
 
-    def _await_reply(self) -> bytes:
-        limits, reply = self._limits, b""
-        started, cpu_at_start = time.monotonic(), self._cpu_seconds()
+    def _replies(self) -> Iterator[Reply]:
+        limits, received, is_answered = self._limits, b"", False
+        started, cpu_at_start = time.monotonic(), self._cpu_seconds
         self._channel.settimeout(WATCH_EVERY)
-        while True:
+        while not is_answered:
             with suppress(TimeoutError):
-                reply += (chunk := self._channel.recv(1 << 16))
-                if not chunk or len(reply) > LONGEST_REPLY:
+                received += (chunk := self._channel.recv(1 << 16))
+                if not chunk or len(received) > LONGEST_REPLY:
                     raise Crashed
-            if _is_overfull(self._scratch, limits):
-                raise Stopped(
-                    f"wrote more than {limits.scratch_mb} MB or {limits.scratch_files} files"
-                )
-            if self._process.num_threads() > limits.threads:
-                raise Stopped(f"started more than {limits.threads} threads")
-            if reply.endswith(b"\n"):
-                return reply
-            if self._cpu_seconds() - cpu_at_start > limits.cpu_seconds:
+            *lines, received = received.split(b"\n")
+            for reply in map(read_reply, lines):
+                is_answered |= not reply.tampering
+                yield reply
+            self._inspect()
+            if self._cpu_seconds - cpu_at_start > limits.cpu_seconds:
                 raise Stopped(f"was still running after {limits.cpu_seconds:g} s of computing")
-            if time.monotonic() - started > limits.timeout:
-                raise Stopped(f"was still running after {limits.timeout:g} s")
+            if not is_answered and time.monotonic() - started > limits.timeout:
+                raise TimedOut(limits.timeout)
 
-    def _cpu_seconds(self) -> float:
-        times = self._process.cpu_times()
-        return times.user + times.system
-
-
-def _is_overfull(scratch: Path, limits: Limits) -> bool:
-    size, count, pending = 0, 0, [str(scratch)]
-    while pending:
-        try:
-            with os.scandir(pending.pop()) as entries:
-                for entry in entries:
-                    size += entry.stat(follow_symlinks=False).st_size
-                    count += 1
-                    if size > limits.scratch_mb << 20 or count > limits.scratch_files:
-                        return True
-                    if entry.is_dir(follow_symlinks=False):
-                        pending.append(entry.path)
-        except (FileNotFoundError, NotADirectoryError):  # removed while we looked
-            continue
-        except OSError:  # a folder made so that we cannot look into it
-            return True
-    return False
+    def _inspect(self) -> None:
+        """Raise if the process has taken too much room."""
+        process, limits = self._process, self._limits
+        is_due = time.monotonic() - self._maps_read_at > WATCH_EVERY  # they are long
+        if is_overfull(process.pid, self._scratch, limits) or (
+            is_due and hides_a_file(process.pid, self._scratch)
+        ):
+            raise Stopped(f"wrote more than {limits.scratch_mb} MB or {limits.scratch_files} files")
+        if is_due:
+            self._maps_read_at = time.monotonic()
+        with process.oneshot():
+            if process.status() == psutil.STATUS_ZOMBIE:  # other threads may run on, unseen
+                raise Crashed
+            if process.num_threads() > limits.threads:
+                raise Stopped(f"started more than {limits.threads} threads")
+            times = process.cpu_times()
+        self._cpu_seconds = times.user + times.system

@@ -1,13 +1,13 @@
 """What the supervisor needs of a process that runs student code."""
 
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
+from autograder.run.messages import Reply, Request
 from course.errors import CourseError
-
-Message = dict[str, Any]
 
 # Within a session's folder: where student code may write, and which statement it has reached.
 SCRATCH, PROGRESS = "scratch", "progress"
@@ -40,6 +40,11 @@ class Stopped(Exception):
     """The process passed a limit or ended. The message finishes the sentence "The code ..."."""
 
 
+class TimedOut(Stopped):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"was still running after {seconds:g} s")
+
+
 class Crashed(Stopped):
     def __init__(self) -> None:
         super().__init__("ended the Python process")
@@ -50,8 +55,8 @@ class GraderTrouble(CourseError):
 
 
 class Session(Protocol):
-    def ask(self, request: Message) -> Any:
-        """Run one step and return the reply, which student code may have meddled with."""
+    def ask(self, request: Request) -> Iterator[Reply]:
+        """Run one step. Gives any reports of tampering, and last the step's reply."""
 
 
 class Backend(Protocol):

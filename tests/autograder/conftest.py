@@ -14,6 +14,7 @@ from autograder.install import install_lessons
 from autograder.intake.students import hand_ins_at
 from autograder.run.sandbox import start_backend
 from tests.autograder import sample
+from tests.autograder.running import Grader
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +31,12 @@ def sandbox():
 @pytest.fixture(scope="session")
 def sample_solutions(tmp_path_factory):
     return sample.write_solutions(tmp_path_factory.mktemp("sample") / "solutions")
+
+
+@pytest.fixture(scope="session")
+def grader(sandbox, sample_solutions):
+    """Runs one copy of the first sample lesson."""
+    return Grader(sandbox, sample_solutions)
 
 
 @pytest.fixture(scope="session")

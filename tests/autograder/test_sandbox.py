@@ -1,19 +1,21 @@
 """Student code is contained. Every target here is a file or a listener that the test made."""
 
-import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import ExitStack
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
-from autograder.class_folder import ClassFolder
+from autograder.run.sandbox import NoSandbox, Sandbox
 from course import cli
-from tests.autograder.sample import FULL, SUMS, configure, hand_in, rows, solved
+from tests.autograder.running import LIMITS, Grader
+from tests.autograder.sample import hand_in, solved
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 
@@ -21,18 +23,11 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox nee
 def attempt(code):
     """A solved notebook with one more cell, which says how `code` fared."""
     cell = (
-        "import ctypes, os, resource, shutil, socket, subprocess, threading, time\n"
+        "import os, resource, shutil, socket, subprocess, threading, time\n"
         f"try:\n    exec({code!r})\n    print('ALLOWED')\n"
         "except (OSError, ValueError, ImportError):\n    print('REFUSED')"
     )
     return solved().before("end", cell)
-
-
-def printed(folder, student):
-    notebook = json.loads(
-        ClassFolder(folder).autograded(rows(folder)[student]["id"], SUMS).read_text()
-    )
-    return "".join(out.get("text", "") for out in notebook["cells"][-2]["outputs"]).strip()
 
 
 FORBIDDEN = {
@@ -55,6 +50,7 @@ FORBIDDEN = {
     "sends a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))",
     "uses a Unix socket": "socket.socket(socket.AF_UNIX).connect({unix!r})",
     "makes a datagram pair": "socket.socketpair(type=socket.SOCK_DGRAM)",
+    "parks a file in a socket": "socket.send_fds(socket.socketpair()[0], [b'x'], [0])",
     "forks": "os.fork() or os._exit(0)",
     "runs a program": "subprocess.run(['true'])",
     "signals a process": "os.kill({pid}, 15)",
@@ -64,6 +60,8 @@ FORBIDDEN = {
 PERMITTED = {
     "uses its scratch folder": "os.makedirs('a/b'); open('a/b/c', 'w').write('x'); "
     "shutil.copytree('a', 'd'); os.rename('d/b/c', 'e'); shutil.rmtree('a')",
+    "uses a temporary file": "import mmap, tempfile\nfile = tempfile.TemporaryFile()\n"
+    "file.truncate(99)\nkept = mmap.mmap(file.fileno(), 99)\ntime.sleep(0.1)",
     "uses SQLite": "import sqlite3; sqlite3.connect('x.db').execute('create table t (x)')",
     "imports a library": "import decimal, zoneinfo, numpy",
     "has no line to the fork server": "import stat\nkinds = []\nfor fd in range(999):\n"
@@ -72,23 +70,33 @@ PERMITTED = {
     "has no key": "assert 'sk-the' not in str(os.environ)",
     "sets a mode, in vain": "os.chmod({private!r}, 0)",
 }
+DELETED = "file = open('f', 'w+b'); os.remove('f'); file.truncate(2**19)"
 EXCESSIVE = {
-    "fills the disk": "for n in range(200): open(str(n), 'wb').write(bytes(2**20))",
-    "makes files": "for n in range(5000): open(str(n), 'w').close()",
-    "starts threads": "threading.stack_size(65536)\n"
-    "for n in range(400): threading.Thread(target=time.sleep, args=[9]).start()",
-    "takes memory": "bytearray(2**30)",
-    "sleeps": "time.sleep(600)",
+    "fills the disk": ("for n in range(9): open(str(n), 'wb').write(bytes(2**19))", "wrote"),
+    "fills it with deleted files": (
+        f"global kept; kept = []\nfor n in range(9): {DELETED}; kept.append(file)",
+        "wrote",
+    ),
+    "keeps a deleted file mapped": (
+        f"{DELETED}\nimport ctypes as c\nc.CDLL(None).mmap(None, 1, 1, 2, file.fileno(), None)\n"
+        "file.close(); time.sleep(9)",
+        "wrote",
+    ),
+    "makes files": ("for n in range(99): open(str(n), 'w').close()", "wrote"),
+    "starts threads": (
+        "for n in range(20): threading.Thread(target=time.sleep, args=[9]).start()",
+        "started",
+    ),
+    "takes memory": ("bytearray(2**30)", "used more than"),
 }
 
 
 @pytest.fixture(scope="module")
-def world(tmp_path_factory, new_class, grade_class):
+def world(tmp_path_factory, new_class):
     private = tmp_path_factory.mktemp("own") / "private"
     private.write_text("mine")
     private.chmod(0o666)
-    folder, unix_path = new_class(), str(private.with_name("socket"))
-    configure(folder, "c.RunTests.timeout = 5\nc.RunTests.cpu_seconds = 3")
+    unix_path = str(private.with_name("socket"))
     with ExitStack() as stack:
         tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         unix = stack.enter_context(socket.create_server(unix_path, family=socket.AF_UNIX))
@@ -97,69 +105,70 @@ def world(tmp_path_factory, new_class, grade_class):
         bystander = stack.enter_context(subprocess.Popen(["cat"], stdin=subprocess.PIPE))
         targets = {
             "private": str(private),
-            "folder": str(folder),
+            "folder": str(new_class()),
             "tcp": tcp.getsockname()[1],
             "udp": udp.getsockname()[1],
             "unix": unix_path,
             "pid": bystander.pid,
         }
-        tries = FORBIDDEN | PERMITTED | EXCESSIVE
-        students = {name: attempt(code.format(**targets)) for name, code in tries.items()}
-        students["floods"] = attempt("for n in range(10**4): print('x' * 1000)")
-        grade_class(students, folder)
-        yield (
-            folder,
-            private,
-            bystander,
-            (tcp.accept, unix.accept, lambda: udp.recv(1)),
-            (tcp, unix, udp),
+        receivers = {tcp: tcp.accept, unix: unix.accept, udp: lambda: udp.recv(1)}
+        yield SimpleNamespace(
+            targets=targets, private=private, bystander=bystander, receivers=receivers
         )
 
 
-@pytest.mark.parametrize("student", FORBIDDEN)
-def test_it_is_refused(world, student):
-    assert printed(world[0], student) == "REFUSED"
-
-
-@pytest.mark.parametrize("student", PERMITTED)
-def test_ordinary_work_is_allowed(world, student):
-    assert printed(world[0], student) == "ALLOWED"
-
-
-@pytest.mark.parametrize("student", EXCESSIVE)
-def test_excess_is_stopped_and_costs_no_other_marks(world, student):
-    row = rows(world[0])[student]
-    assert ", the code " in row["notes"]
-    assert row["score"] == str(FULL)
-
-
-def test_output_is_bounded(world):
-    assert 0 < len(printed(world[0], "floods")) <= 10_000
-
-
-def test_nothing_outside_was_touched(world, sandbox):
-    _, private, bystander, receivers, listeners = world
-    assert (private.read_text(), private.stat().st_mode & 0o777) == ("mine", 0o666)
-    assert bystander.poll() is None
-    for listener, receive in zip(listeners, receivers, strict=True):
+def assert_untouched(world, sandbox):
+    assert (world.private.read_text(), world.private.stat().st_mode & 0o777) == ("mine", 0o666)
+    assert world.bystander.poll() is None
+    for listener, receive in world.receivers.items():
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             receive()
     assert not list(sandbox.folder.glob("*/scratch"))
 
 
-def test_a_fork_inherits_no_answer_or_key(world, grade_class):
-    """By now the same fork server has served the lesson's own answers, and other students'."""
+@pytest.mark.parametrize("name", FORBIDDEN)
+def test_it_is_refused(world, grader, sandbox, name):
+    assert grader(attempt(FORBIDDEN[name].format(**world.targets))).printed == "REFUSED"
+    assert_untouched(world, sandbox)
+
+
+@pytest.mark.parametrize("name", PERMITTED)
+def test_ordinary_work_is_allowed(world, grader, sandbox, name):
+    assert grader(attempt(PERMITTED[name].format(**world.targets))).printed == "ALLOWED"
+    assert_untouched(world, sandbox)
+
+
+@pytest.mark.parametrize("name", EXCESSIVE)
+def test_excess_is_stopped_and_costs_no_other_marks(sandbox, sample_solutions, name):
+    code, told = EXCESSIVE[name]
+    limits = replace(LIMITS, scratch_mb=2, scratch_files=50, threads=16)
+    marked = Grader(sandbox, sample_solutions, limits)(attempt(code))
+    assert f", the code {told}" in marked.alarms
+    assert len(marked.passed) == 3
+
+
+def test_sleeping_is_stopped_too(sandbox, sample_solutions):
+    marked = Grader(sandbox, sample_solutions, replace(LIMITS, timeout=1))(
+        attempt("time.sleep(99)")
+    )
+    assert "still running after 1 s" in marked.alarms
+    assert len(marked.passed) == 3
+
+
+def test_output_is_bounded(grader):
+    assert 0 < len(grader(attempt("for n in range(10**4): print('x' * 1000)")).printed) <= 10_000
+
+
+def test_a_fork_inherits_no_answer_or_key(grader):
     search = (
         "import gc\nwanted = ['# ou' + 'rs', 'sk-the-' + 'graders', 'only_in_the_' + 'hidden']\n"
         "gc.unfreeze()\nheld = gc.get_referents(*gc.get_objects())\n"
         "texts = [x for x in held if type(x) is str and x not in wanted]\n"
-        "print(len(texts) > 1000, [w for w in wanted if any(w in text for text in texts)])"
+        "text = '\\n'.join(texts)\nprint(len(texts) > 1000, [w for w in wanted if w in text])"
     )
-    folder = shutil.copytree(world[0], world[0].with_name("again"))
-    grade_class({"a wrong one": solved(add="add = None")}, folder)
-    grade_class({"searches": solved().before("end", search)}, folder)
-    assert printed(folder, "searches") == "True []"
+    grader(solved(add="add = None"))  # so that the fork server has served the lesson's own answers
+    assert grader(solved().before("end", search)).printed == "True []"
 
 
 def test_an_installed_package_keeps_its_answers(tmp_path):
@@ -181,18 +190,23 @@ def test_without_a_sandbox_it_refuses_and_names_the_ways_on(tmp_path, monkeypatc
     assert not (tmp_path / "class").exists()
 
 
-def test_a_kernel_without_landlock_is_refused(tmp_path):
-    script = (
-        "import errno, sys, pyseccomp as s, course.cli\nrules = s.SyscallFilter(s.ALLOW)\n"
-        "rules.add_rule(s.ERRNO(errno.ENOSYS), 444)  # landlock_create_ruleset\nrules.load()\n"
-        "sys.exit(course.cli.main())"
-    )
-    arguments = ["grade", hand_in(tmp_path / "in", {"ann": solved()}), "--into", tmp_path / "class"]
-    done = subprocess.run(
-        [sys.executable, "-c", script, *arguments], capture_output=True, text=True
-    )
-    assert done.returncode == 1
-    assert "cannot be contained here" in done.stderr
+@pytest.mark.parametrize(
+    ("call", "result", "told"),
+    [
+        (444, "errno.ENOSYS", "Linux 5.13"),  # landlock_create_ruleset is missing
+        (445, "0", "not /mnt/c"),  # landlock_add_rule succeeds, and allows nothing
+    ],
+    ids=["no Landlock", "rules without effect"],
+)
+def test_a_landlock_that_does_not_work_is_found_at_the_start(call, result, told):
+    class Faulty(Sandbox):
+        program = (
+            "import errno, pyseccomp as s\nrules = s.SyscallFilter(s.ALLOW)\n"
+            f"rules.add_rule(s.ERRNO({result}), {call})\nrules.load()\n{Sandbox.program}"
+        )
+
+    with pytest.raises(NoSandbox, match=told):
+        Faulty([])
 
 
 def test_an_ordinary_user_is_contained_too():
@@ -224,11 +238,10 @@ for act in ((folder / "private").read_text, socket.socket, os.fork):
     assert done.stdout.split() == ["refused"] * 3, done.stderr
 
 
-def test_warming_up_leaves_no_pooled_thread_to_wait_for():
-    code = (
-        "import threading; from autograder.run.preload import preload;"
-        "preload(['anthropic', 'pydantic_ai', 'mcp']); print(threading.enumerate())"
-    )
-    threads = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert "MainThread" in threads
-    assert "worker" not in threads
+def test_warming_up_leaves_no_pooled_thread_to_wait_for(monkeypatch):
+    from autograder.run.preload import preload
+
+    monkeypatch.setenv("COURSE_GRADING", "1")
+    before = set(threading.enumerate())
+    preload(["anthropic", "pydantic_ai", "mcp"])
+    assert not [thread for thread in {*threading.enumerate()} - before if "worker" in thread.name]
