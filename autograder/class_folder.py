@@ -1,5 +1,6 @@
 """A class folder: a standard nbgrader course, plus our few records in `.course/`."""
 
+import errno
 import json
 import secrets
 from collections.abc import Iterator
@@ -9,7 +10,6 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from autograder.roster import Roster, Student
 from course.errors import CourseError
 from course.files import write_whole
 
@@ -27,8 +27,9 @@ configure(c, Path(__file__).parent)
 # c.RunTests.cpu_seconds = 10
 # c.RunTests.memory_mb = 1024
 """
+DISK_FULL = "is full: make room, and run the command again."
 MANAGED = ("source", "release", "submitted", "autograded", "feedback")
-REPORTS = ("grades.csv", "canvas.csv", "class.html")
+REPORTS = ("grades.csv", "changes.csv", "copies.csv", "canvas.csv", "class.html")
 
 
 class ClassFolder:
@@ -36,6 +37,7 @@ class ClassFolder:
         self.root = root.resolve()
         self.config_file = self.root / "nbgrader_config.py"
         self.records = self.root / ".course"
+        self.term_file = self.records / "term.json"
 
     @contextmanager
     def opened(self) -> Iterator[Self]:
@@ -48,13 +50,18 @@ class ClassFolder:
             raise CourseError(f"Another `course` command is at work in {self.root}.") from None
         except OSError as error:
             raise CourseError(f"Cannot write to {self.root}: {error.strerror}.") from error
-        with lock:
-            if not self.config_file.exists():
-                write_whole(self.config_file, CONFIG)
-            if not (self.records / "seed").exists():
-                write_whole(self.records / "seed", secrets.token_hex(16))
-            (self.root / "exchange").mkdir(exist_ok=True)
-            yield self
+        try:
+            with lock:
+                if not (self.records / "seed").exists():
+                    write_whole(self.records / "seed", secrets.token_hex(16))
+                if not self.config_file.exists():
+                    write_whole(self.config_file, CONFIG)
+                (self.root / "exchange").mkdir(exist_ok=True)
+                yield self
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            raise CourseError(f"The disk that holds {self.root} {DISK_FULL}") from error
 
     def _refuse_other_peoples_files(self) -> None:
         if self.config_file.exists():
@@ -62,6 +69,11 @@ class ClassFolder:
                 raise CourseError(
                     f"{self.root} is an nbgrader course with settings of its own, which would "
                     "grade without a sandbox. Choose a new folder."
+                )
+            if (self.root / "gradebook.db").exists() and not (self.records / "seed").exists():
+                raise CourseError(
+                    f"{self.root} has lost its hidden folder .course/, which holds the hand-ins "
+                    "and the seed: put it back from the original or a backup."
                 )
         elif not self.records.exists():
             for name in (*MANAGED, *REPORTS, "gradebook.db"):
@@ -94,11 +106,8 @@ class ClassFolder:
     def autograded(self, student: str, lesson: str) -> Path:
         return self.root / "autograded" / student / lesson / f"{lesson}.ipynb"
 
-    def roster(self) -> dict[str, Student]:
-        return Roster.model_validate(self.recall("students")).root
-
-    def save_roster(self, roster: dict[str, Student]) -> None:
-        self.remember("students", Roster(roster).model_dump(exclude_defaults=True))
+    def copy(self, digest: str) -> Path:
+        return self.records / "copies" / digest
 
     def recall(self, name: str) -> dict[str, Any]:
         path = self.records / f"{name}.json"

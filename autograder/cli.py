@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import argparse
 import gc
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 from autograder.authoring import commands as authoring
+from course.errors import CourseError
 
 
 def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -21,12 +23,21 @@ def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]
     grade.add_argument(
         "hand_ins",
         type=Path,
+        nargs="?",
         metavar="HANDINS",
-        help="a folder with a subfolder for each student, or the zip from Canvas or Moodle",
+        help="a folder with a subfolder for each student, or the download from Canvas, Moodle, "
+        "Blackboard or Brightspace; without it, the reports are only brought up to date",
     )
     grade.add_argument(
         "--into", type=Path, required=True, metavar="DIR", help="the class folder, made if needed"
     )
+    repeatable = partial(grade.add_argument, action="append", default=[])
+    repeatable("--lesson", metavar="N", help="take in, grade and export this lesson only")
+    repeatable("--roster", type=Path, metavar="FILE", help="a gradebook export, or a plain CSV")
+    repeatable("--merge", nargs=2, metavar=("STUDENT", "OTHER"), help="the two are one: OTHER")
+    repeatable("--drop", metavar="STUDENT", help="leave a student out from now on")
+    repeatable("--restore", metavar="STUDENT", help="undo --drop or --merge")
+    grade.add_argument("--regrade", action="store_true", help="redo marks, which may lower them")
     grade.add_argument(
         "--no-sandbox",
         action="store_true",
@@ -49,19 +60,30 @@ def _init(args: argparse.Namespace) -> None:
 def _grade(args: argparse.Namespace) -> None:
     from autograder.class_folder import ClassFolder
     from autograder.files import solutions_folder
-    from autograder.intake.students import hand_ins_at
+    from autograder.intake.listing import listed
     from autograder.run.sandbox import start_backend
 
-    class_folder = ClassFolder(args.into)
-    class_folder.refuse_overlap_with(args.hand_ins)
-    with (
-        hand_ins_at(args.hand_ins) as hand_ins,
-        closing(start_backend(not args.no_sandbox, [hand_ins.path, class_folder.root])) as backend,
-        class_folder.opened(),
-    ):
+    class_folder, hand_ins, backend = ClassFolder(args.into), None, None
+    with ExitStack() as stack:
+        if args.hand_ins:
+            class_folder.refuse_overlap_with(args.hand_ins)
+            hand_ins = stack.enter_context(listed(args.hand_ins))
+        elif not (args.roster or class_folder.config_file.exists()):
+            raise CourseError(f"{args.into} is not a class folder. To start one, give HANDINS.")
+        if hand_ins or args.regrade:
+            secrets = [class_folder.root, *([hand_ins.path] if hand_ins else [])]
+            backend = stack.enter_context(closing(start_backend(not args.no_sandbox, secrets)))
+        stack.enter_context(class_folder.opened())
         gc.disable()  # imports make next to no garbage, and looking for it is a third of their time
-        from autograder.grade import grade  # nbgrader loads while the sandbox warms up
+        from autograder.grade import (
+            Request,
+            grade,
+            marker,
+        )  # nbgrader loads as the sandbox warms up
 
         gc.freeze()
         gc.enable()
-        grade(hand_ins, class_folder, solutions_folder(), backend)
+        decisions = args.regrade, args.merge, args.drop, args.restore
+        request = Request(hand_ins, args.roster, args.lesson, *decisions)
+        mark = marker(backend, class_folder) if backend else None
+        grade(request, class_folder, solutions_folder(), mark)

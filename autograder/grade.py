@@ -1,184 +1,140 @@
-"""`course grade`: take the hand-ins in, run those that changed, save the marks, report."""
+"""`course grade`: take the hand-ins in, run the new copies, settle the marks, report."""
 
-import json
-import sys
-from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-from nbgrader.coursedir import CourseDirectory
-from tqdm import tqdm
 from traitlets.config import Config
 
-import course
-from autograder import gradebook as marks
+from autograder.batch import Finished, Job, run_jobs
 from autograder.class_folder import ClassFolder
 from autograder.config import load_config
-from autograder.examiner import Examiner, PreparedNotebook
-from autograder.files import digest
+from autograder.examiner import Examiner
+from autograder.gradebook import open_gradebook
 from autograder.install import install_lessons
-from autograder.intake.choose import Recogniser
-from autograder.intake.collect import collect
-from autograder.intake.listing import Unreadable, files_in_folder
-from autograder.intake.students import HandIns
-from autograder.lesson import Lesson, load_lesson
-from autograder.marked import marked_notebook
-from autograder.preprocessors import RunTests, choose_submitted
+from autograder.intake.collect import collect, collect_roster
+from autograder.intake.listing import Listing
+from autograder.intake.recognise import Recogniser
+from autograder.lesson import Lesson, find_lesson, load_lesson
+from autograder.preprocessors import RunTests
 from autograder.report.write import write_reports
-from autograder.roster import HandIn, Student
 from autograder.run.session import Backend, GraderTrouble
-from autograder.run.supervisor import Outcome
-from course.cores import usable_cores
+from autograder.term import students as who
+from autograder.term.changes import note_changes
+from autograder.term.copies import load_copy, load_run, save_run
+from autograder.term.formgrader import Formgrader
+from autograder.term.migrate import first_record
+from autograder.term.record import Term
+from autograder.term.standing import entries, standing
 from course.errors import CourseError
-from course.files import write_whole
 
-GRADER_ERROR = "grader error"
+Marker = Callable[[list[Job], Config], Finished]
 
 
 @dataclass(frozen=True)
-class Job:
-    student: str
-    lesson: Lesson
-    fingerprint: str  # of everything that the marks depend on
+class Request:
+    hand_ins: Listing | None = None
+    rosters: Sequence[Path] = ()
+    lessons: Sequence[str] = ()  # by number or name; none for all
+    regrade: bool = False
+    merge: Sequence[Sequence[str]] = ()
+    drop: Sequence[str] = ()
+    restore: Sequence[str] = ()
 
 
-def grade(hand_ins: HandIns, class_folder: ClassFolder, solutions: Path, backend: Backend) -> None:
+def marker(backend: Backend, class_folder: ClassFolder) -> Marker:
+    def mark(jobs: list[Job], config: Config) -> Finished:
+        return run_jobs(jobs, Examiner(backend, RunTests(config=config).limits, class_folder.seed))
+
+    return mark
+
+
+def grade(
+    request: Request, class_folder: ClassFolder, solutions: Path, mark: Marker | None
+) -> None:
+    """With no `mark`, nothing is run."""
     for line in install_lessons(class_folder, solutions):
         print(line)
     config = load_config(class_folder)
     lessons = [load_lesson(class_folder.source(name)) for name in class_folder.lesson_names()]
+    only = sorted({find_lesson(lessons, name).name for name in request.lessons})
+    chosen = [lesson for lesson in lessons if lesson.name in only or not only]
     recogniser = Recogniser(lessons)
-    if hand_ins.path != class_folder.root / "submitted":
-        collect(hand_ins, class_folder, recogniser)
-    examiner = Examiner(backend, RunTests(config=config).limits, class_folder.seed)
-    with marks.open_gradebook(config) as gradebook:
-        roster = class_folder.roster()
-        marks.enrol(gradebook, {student: record.name for student, record in roster.items()})
-        batch = Batch(class_folder, config, gradebook, recogniser, examiner)
-        jobs = list(batch.changed())
-        batch.run(jobs)
-        marks.assign_late_penalties(gradebook, config)
-        ownerless = [f"{f.path} {f.refusal or 'belongs to no student'}" for f in hand_ins.ownerless]
-        summary = write_reports(class_folder, gradebook, lessons, batch.failures, ownerless)
-    print(f"Graded {len(jobs) - len(batch.failures)} new or changed notebooks. {summary}")
-    if trouble := [why for why in batch.failures.values() if why.startswith(GRADER_ERROR)]:
+    with open_gradebook(config) as gradebook:
+        formgrader = Formgrader(class_folder, gradebook, config, recogniser)
+        term = _open_term(class_folder, formgrader, recogniser)
+        formgrader.adopt(term)
+        exports = [collect_roster(path, term, only) for path in request.rosters]
+        if request.hand_ins and request.hand_ins.path != class_folder.root / "submitted":
+            collect(request.hand_ins, class_folder, term, recogniser, only)
+        _decide(request, term)
+        term.lessons_set |= set(only)
+        everyone = who.who_is_who(term)
+        term.save(class_folder)  # before anything is named after a student's id
+
+        students = [student for student in everyone if not student.is_dropped]
+        jobs = _jobs(class_folder, students, chosen, request.regrade) if mark else {}
+        failures = _run(jobs, mark(list(jobs), config)) if mark and jobs else {}
+
+        formgrader.read(term)
+        term.save(class_folder)  # before the gradebook's marks by hand are moved
+        standings = [
+            standing(class_folder, student, lesson, formgrader.penalty, failures)
+            for student in students
+            for lesson in lessons
+        ]
+        formgrader.show(students, standings)
+    changes = note_changes(term, everyone, standings)
+    print(f"Graded {len(jobs) - len(failures)} notebooks.")
+    fresh = [export for export in exports if export]
+    print(write_reports(class_folder, term, standings, changes, chosen, fresh, formgrader.due))
+    term.save(class_folder)  # last, so that a change is told again rather than never
+    if failures:
         raise CourseError(
-            f"{len(trouble)} could not be graded, and have an empty score. The same command tries "
-            f"them again. The first was a {trouble[0]}"
+            f"{len(failures)} could not be graded, and no mark was given or changed for them. The "
+            f"same command tries them again. The first was a {next(iter(failures.values()))}"
         )
 
 
-class Batch:
-    """Notebooks run side by side, one to a core. This thread alone writes to the class folder."""
-
-    def __init__(
-        self,
-        class_folder: ClassFolder,
-        config: Config,
-        gradebook: Gradebook,
-        recogniser: Recogniser,
-        examiner: Examiner,
-    ) -> None:
-        self.class_folder, self.gradebook = class_folder, gradebook
-        self.recogniser, self.examiner = recogniser, examiner
-        self.course_directory = CourseDirectory(config=config)
-        self.failures: dict[tuple[str, str], str] = {}  # a status, by student and lesson
-
-    def changed(self) -> Iterator[Job]:
-        examiner, roster = self.examiner, self.class_folder.roster()
-        method = [examiner.seed, repr(examiner.limits), type(examiner.backend).__name__]
-        conditions = digest(*method, *_our_code())
-        saved = marks.submissions(self.gradebook)
-        for name, lesson in self.recogniser.lessons.items():
-            given = digest(conditions, *_contents(lesson.path.parent))
-            for folder in sorted(self.class_folder.root.glob(f"submitted/*/{name}")):
-                student = folder.parent.name
-                if roster.get(student, Student()).lessons.get(name, HandIn()).unreadable:
-                    continue
-                job = Job(student, lesson, digest(given, *_contents(folder)))
-                if (student, name) not in saved or self._last_fingerprint(job) != job.fingerprint:
-                    yield job
-
-    def _last_fingerprint(self, job: Job) -> str | None:
-        try:
-            notebook = self.class_folder.autograded(job.student, job.lesson.name).read_bytes()
-            return str(json.loads(notebook)["metadata"]["grading"]["fingerprint"])
-        except (FileNotFoundError, ValueError, KeyError):
-            return None
-
-    def run(self, jobs: list[Job]) -> None:
-        cores = usable_cores()
-        sys.setswitchinterval(0.0005)  # a waiting fork should not have to sit out our turn
-        running: dict[Future[dict[int, Outcome]], tuple[Job, PreparedNotebook, list[str]]] = {}
-        pause = 0.1 if sys.stderr.isatty() else 10  # a log needs few lines
-        pool = ThreadPoolExecutor(cores)
-        with tqdm(
-            total=len(jobs), desc="Grading", unit=" notebooks", disable=not jobs, mininterval=pause
-        ) as bar:
-
-            def finish_some() -> None:
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    job, script, notes = running.pop(future)
-                    with self._noting_failure(job):
-                        self._save(job, script, future.result(), notes)
-                    bar.update()
-
-            try:
-                for job in jobs:
-                    with self._noting_failure(job):
-                        script, notes = self._prepare(job)
-                        running[pool.submit(self.examiner.run, script)] = job, script, notes
-                    if len(running) > 2 * cores:  # enough to keep busy, and memory stays flat
-                        finish_some()
-                while running:
-                    finish_some()
-            finally:
-                pool.shutdown(wait=False, cancel_futures=True)
-
-    def _prepare(self, job: Job) -> tuple[PreparedNotebook, list[str]]:
-        folder = self.class_folder.submitted(job.student, job.lesson.name).parent
-        choice = choose_submitted(folder, job.lesson, self.recogniser)
-        assert choice.notebook is not None
-        return self.examiner.prepare(choice.notebook, job.lesson, job.student), choice.notes
-
-    def _save(
-        self, job: Job, script: PreparedNotebook, outcomes: dict[int, Outcome], notes: list[str]
-    ) -> None:
-        name = job.lesson.name
-        notebook = marked_notebook(script, outcomes, fingerprint=job.fingerprint, notes=notes)
-        target = self.class_folder.autograded(job.student, name)
-        folder = self.class_folder.submitted(job.student, name).parent
-        when = self.course_directory.get_existing_timestamp(str(folder))
-        # The notebook goes first and comes back last, so it vouches for the marks after any kill.
-        target.unlink(missing_ok=True)
-        marks.save_marks(self.gradebook, notebook, job.student, name, when)
-        if when:
-            write_whole(target.with_name("timestamp.txt"), when.isoformat(" "))
-        write_whole(target, json.dumps(notebook, ensure_ascii=False))
-
-    @contextmanager
-    def _noting_failure(self, job: Job) -> Iterator[None]:
-        """One hand-in never stops the class, and our own trouble never becomes a zero."""
-        key = job.student, job.lesson.name
-        try:
-            yield
-        except Unreadable as problem:
-            self.failures[key] = f"unreadable: {problem}"
-        except Exception as error:
-            reason = error if isinstance(error, GraderTrouble) else repr(error)
-            self.failures[key] = f"{GRADER_ERROR}: {reason}"
+def _open_term(class_folder: ClassFolder, formgrader: Formgrader, recogniser: Recogniser) -> Term:
+    if class_folder.term_file.exists():
+        return Term.load(class_folder)
+    if formgrader.shown:
+        raise CourseError(f"{class_folder.term_file} is missing. Put it back from a backup.")
+    return first_record(class_folder, recogniser)
 
 
-def _contents(folder: Path) -> Iterator[str | bytes]:
-    for file in files_in_folder(folder):
-        yield file.path
-        yield file.refusal or file.fetch()
+def _decide(request: Request, term: Term) -> None:
+    for name in request.restore:
+        who.restore(term, name)
+    for name, into in request.merge:
+        who.merge(term, name, into)
+    for name in request.drop:
+        who.drop(term, name)
 
 
-def _our_code() -> Iterator[bytes]:
-    """A corrected check should correct the marks."""
-    for package in (Path(course.__file__).parent, Path(__file__).parent):
-        yield from (path.read_bytes() for path in sorted(package.rglob("*.py")))
+def _jobs(
+    class_folder: ClassFolder, students: list[who.Student], lessons: list[Lesson], regrade: bool
+) -> dict[Job, list[Path]]:
+    """A copy is run once. Only --regrade runs it again, since that may lower its mark."""
+    return {
+        Job(student.id, lesson, partial(load_copy, class_folder, entry.copy)): entry.run_files
+        for lesson in lessons
+        for student in students
+        for entry in entries(class_folder, student, lesson)
+        if regrade or not any(load_run(path, lesson) for path in entry.run_files)
+    }
+
+
+def _run(jobs: dict[Job, list[Path]], finished: Finished) -> dict[Path, str]:
+    """Store each result as it comes. Returns our own trouble, which never becomes a zero."""
+    failures = {}
+    for job, result in finished:
+        if isinstance(result, Exception):
+            reason = result if isinstance(result, GraderTrouble) else repr(result)
+            failures[jobs[job][0]] = f"grader error: {reason}"
+        else:
+            for path in jobs[job]:
+                save_run(path, result, job.lesson.version)
+    return failures

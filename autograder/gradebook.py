@@ -1,93 +1,181 @@
-"""Write marks into nbgrader's gradebook, by nbgrader's own scoring and late penalties."""
+"""nbgrader's gradebook: opening it, and reading and writing a whole class in one transaction."""
 
 import logging
 import os
 import re
 import sysconfig
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
-from nbformat import NotebookNode
-from nbgrader.api import Assignment, Gradebook, SubmittedAssignment, SubmittedNotebook
+from nbgrader import api
+from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import AssignLatePenalties, NbGraderPreprocessor, SaveAutoGrades
-from sqlalchemy import or_
+from pydantic import BaseModel
+from sqlalchemy import URL
+from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 
-# nbgrader narrates every step. Its errors still reach the terminal.
-QUIET = logging.getLogger("autograder")
-QUIET.setLevel(logging.ERROR)
+from autograder.class_folder import DISK_FULL
+from course.errors import CourseError
+
+Place = tuple[str, str]  # a student's id and a lesson
 
 
-def open_gradebook(config: Config) -> Gradebook:
+class Cell(BaseModel):
+    """What the gradebook has for one cell of one hand-in."""
+
+    auto: float | None = None
+    score: float | None = None
+    extra_credit: float | None = None
+    comment: str | None = None
+    needs_marking: bool = False
+
+    @property
+    def entered(self) -> tuple[float | None, float | None, str]:
+        return self.score, self.extra_credit, self.comment or ""
+
+
+def errors_only() -> logging.Logger:
+    """A log for nbgrader, which narrates every step."""
+    log = logging.getLogger("autograder")
+    log.setLevel(logging.ERROR)
+    return log
+
+
+def database_url(path: Path) -> str:
+    return URL.create("sqlite", database=str(path)).render_as_string()
+
+
+@contextmanager
+def open_gradebook(config: Config) -> Iterator[Gradebook]:
     course = CourseDirectory(config=config)
     path = Path(course.root) / "gradebook.db"
-    if course.db_url == f"sqlite:///{path}" and not path.exists():
-        # nbgrader makes its tables one by one, and would not finish a half-made database.
-        partial = path.with_name(".gradebook.partial")
-        partial.unlink(missing_ok=True)
-        # It also runs `alembic`, which is on PATH only in an activated environment.
-        programs = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-        with patch.dict(os.environ, PATH=programs):
-            Gradebook(f"sqlite:///{partial}", course.course_id).close()
-        partial.replace(path)
-    return Gradebook(course.db_url, course.course_id)
-
-
-class SaveInOpenGradebook(SaveAutoGrades):
-    """The stock step opens the gradebook anew for each notebook, which is most of its cost."""
-
-    def save(self, gradebook: Gradebook, notebook: NotebookNode, student: str, lesson: str) -> None:
-        self.gradebook, self.student_id = gradebook, student
-        self.assignment_id = self.notebook_id = lesson
-        NbGraderPreprocessor.preprocess(self, notebook, {})
-
-
-def save_marks(
-    gradebook: Gradebook, notebook: NotebookNode, student: str, lesson: str, when: datetime | None
-) -> None:
-    """All of a hand-in's marks or none, in one transaction. Manual marks and comments stay."""
     try:
-        with patch.object(gradebook.db, "commit", gradebook.db.flush):
-            gradebook.update_or_create_student(student)
-            timestamp: dict[str, Any] = {"timestamp": when} if when else {}
-            with gradebook.db.no_autoflush:  # or SQLAlchemy warns of the half-built submission
-                gradebook.update_or_create_submission(lesson, student, **timestamp)
-            SaveInOpenGradebook(log=QUIET).save(gradebook, notebook, student, lesson)
-        gradebook.db.commit()
-    finally:
-        gradebook.db.close()
+        if course.db_url == database_url(path) and not path.exists():
+            _create(path, course.course_id)
+        with Gradebook(course.db_url, course.course_id) as gradebook:
+            yield gradebook
+    except DatabaseError as error:
+        code = getattr(error.orig, "sqlite_errorname", "")
+        if code.startswith("SQLITE_BUSY"):
+            problem = f"{path} is locked by another program: close that, and run the command again."
+        elif code == "SQLITE_FULL":
+            problem = f"The disk that holds {course.root} {DISK_FULL}"
+        else:
+            problem = f"{path} could not be used: {error.orig}."
+        raise CourseError(problem) from error
 
 
-def enrol(gradebook: Gradebook, names: dict[str, str]) -> None:
-    """Add new students. Formgrader puts names into its pages unescaped, so they lose any markup."""
-    known = {student.id for student in gradebook.students}
-    for student_id in sorted(names.keys() - known):
-        name = re.sub(r"[^\w .,’-]", "", names[student_id].replace("'", "’")).strip()[:100]
+def _create(path: Path, course_id: str) -> None:
+    # nbgrader makes its tables one by one, and would not finish a half-made database.
+    partial = path.with_name(".gradebook.partial")
+    partial.unlink(missing_ok=True)
+    # It also runs `alembic`, which is on PATH only in an activated environment.
+    if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
+        os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
+    Gradebook(database_url(partial), course_id).close()
+    partial.replace(path)
+
+
+def names(gradebook: Gradebook) -> dict[str, str]:
+    return {s.id: f"{s.first_name or ''} {s.last_name or ''}".strip() for s in gradebook.students}
+
+
+def enrol(gradebook: Gradebook, students: dict[str, str]) -> None:
+    """Formgrader puts names into its pages unescaped, so they lose any markup."""
+    known = {student.id: student for student in gradebook.students}
+    for student_id, name in students.items():
+        name = re.sub(r"[^\w .,’-]", "", name.replace("'", "’")).strip()[:100]
         if "," in name:
             last, _, first = name.partition(",")
         else:
             first, _, last = name.rpartition(" ")
-        gradebook.add_student(student_id, first_name=first.strip(), last_name=last.strip())
+        student = known.get(student_id) or api.Student(id=student_id)
+        if not student.first_name:  # a full name may be the instructor's own correction
+            student.first_name, student.last_name = first.strip(), last.strip()
+        gradebook.db.add(student)
 
 
-def submissions(gradebook: Gradebook) -> set[tuple[str, str]]:
-    query = gradebook.db.query(SubmittedAssignment.student_id, Assignment.name).join(Assignment)
-    return {(student, lesson) for student, lesson in query}
+def remove_all_but(gradebook: Gradebook, students: set[str]) -> None:
+    """Anyone with work in an assignment of the instructor's own stays."""
+    kept = students | {student for student, _ in submissions(gradebook)}
+    for student in gradebook.students:
+        if student.id not in kept:
+            gradebook.db.expire(student)
+            gradebook.db.delete(student)
 
 
-def assign_late_penalties(gradebook: Gradebook, config: Config) -> None:
-    """On every run, since due dates, extensions and manual marks change without any regrading."""
-    penalised = SubmittedNotebook.late_submission_penalty.is_not(None)
-    query = gradebook.db.query(SubmittedNotebook).join(SubmittedAssignment).join(Assignment)
-    step = AssignLatePenalties(config=config, log=QUIET)
-    db_url = CourseDirectory(config=config).db_url
-    for notebook in query.filter(or_(penalised, Assignment.duedate.is_not(None))).all():
-        submission = notebook.assignment
-        if submission.total_seconds_late or notebook.late_submission_penalty is not None:
-            names = {"notebook": notebook.name, "assignment": submission.name}
-            names |= {"student": submission.student_id, "db_url": db_url}
-            step.preprocess(NotebookNode(cells=[]), {"nbgrader": names})
-    gradebook.db.close()
+def submissions(gradebook: Gradebook) -> dict[Place, api.SubmittedAssignment]:
+    query = gradebook.db.query(api.SubmittedAssignment, api.Assignment.name).join(api.Assignment)
+    return {(row.student_id, lesson): row for row, lesson in query}
+
+
+def cells(gradebook: Gradebook) -> dict[Place, dict[str, Cell]]:
+    found: dict[Place, dict[str, Cell]] = defaultdict(lambda: defaultdict(Cell))
+    grade = api.Grade
+    columns = grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade
+    for student, lesson, name, *values in _rows(gradebook, grade, *columns):
+        cell = found[student, lesson][name]
+        cell.auto, cell.score, cell.extra_credit, cell.needs_marking = values
+    for student, lesson, name, text in _rows(gradebook, api.Comment, api.Comment.manual_comment):
+        found[student, lesson][name].comment = text
+    return found
+
+
+def _rows(gradebook: Gradebook, table: Any, *columns: Any) -> Any:
+    submission, notebook = api.SubmittedAssignment, api.SubmittedNotebook
+    return (
+        gradebook.db.query(submission.student_id, api.Assignment.name, api.BaseCell.name, *columns)
+        .select_from(table)
+        .join(api.BaseCell, api.BaseCell.id == table.cell_id)
+        .join(notebook, notebook.id == table.notebook_id)
+        .join(submission, submission.id == notebook.assignment_id)
+        .join(api.Assignment, api.Assignment.id == submission.assignment_id)
+    )
+
+
+def add(gradebook: Gradebook, place: Place) -> api.SubmittedAssignment:
+    """As `Gradebook.add_submission` does, which would end the transaction."""
+    assignment = gradebook.find_assignment(place[1])
+    submission = api.SubmittedAssignment(student_id=place[0], assignment_id=assignment.id)
+    for notebook in assignment.notebooks:
+        submitted = api.SubmittedNotebook(notebook_id=notebook.id, assignment=submission)
+        for cell in (*notebook.grade_cells, *notebook.task_cells):
+            api.Grade(cell_id=cell.id, notebook=submitted)
+        for cell in (*notebook.solution_cells, *notebook.task_cells):
+            api.Comment(cell_id=cell.id, notebook=submitted)
+    gradebook.db.add(submission)
+    return submission
+
+
+def write(
+    gradebook: Gradebook,
+    submission: api.SubmittedAssignment,
+    lesson: str,
+    wanted: dict[str, Cell],
+    penalty: float,
+    unanswered: list[str],
+) -> None:
+    source = gradebook.find_notebook(lesson, lesson)
+    known = (*source.grade_cells, *source.solution_cells, *source.task_cells)
+    called = {cell.id: cell.name for cell in known}
+    notebook = next(each for each in submission.notebooks if each.notebook_id == source.id)
+    notebook.late_submission_penalty = penalty or None
+    for grade in notebook.grades:
+        cell = wanted[called[grade.cell_id]]
+        grade.auto_score, grade.manual_score = cell.auto, cell.score
+        grade.extra_credit, grade.needs_manual_grade = cell.extra_credit, cell.needs_marking
+    for comment in notebook.comments:
+        name = called[comment.cell_id]
+        comment.manual_comment = wanted[name].comment
+        comment.auto_comment = "No response." if name in unanswered else None
+
+
+def remove(gradebook: Gradebook, submission: api.SubmittedAssignment) -> None:
+    for notebook in submission.notebooks:
+        for row in (*notebook.grades, *notebook.comments, notebook):
+            gradebook.db.delete(row)
+    gradebook.db.delete(submission)

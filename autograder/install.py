@@ -13,7 +13,7 @@ from traitlets.config import Config
 from autograder.class_folder import ClassFolder
 from autograder.config import load_config
 from autograder.files import digest
-from autograder.gradebook import QUIET, open_gradebook
+from autograder.gradebook import errors_only, open_gradebook
 from autograder.source import class_copy, read_source, student_version
 from course.errors import CourseError
 from course.files import write_whole
@@ -84,7 +84,7 @@ def _fits(source: NotebookNode, name: str, gradebook: Gradebook) -> bool:
 
 def _generate(name: str, config: Config) -> None:
     course = CourseDirectory(config=config, assignment_id=name)
-    converter = GenerateAssignment(coursedir=course, config=config, log=QUIET, force=True)
+    converter = GenerateAssignment(coursedir=course, config=config, log=errors_only(), force=True)
     try:
         converter.start()
     except NbGraderException as error:

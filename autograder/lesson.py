@@ -11,6 +11,7 @@ from nbgrader import utils
 from autograder.files import digest
 from autograder.source import heading, read_source, student_version
 from autograder.statements import read_code
+from course.errors import CourseError
 
 NOT_RUN = {"live", "demo"}
 
@@ -92,6 +93,10 @@ class Lesson:
         return self.path.stem
 
     @property
+    def number(self) -> str:
+        return self.name.partition("_")[0].lstrip("0")
+
+    @property
     def title(self) -> str:
         return heading([cell.node for cell in self.cells], self.name)
 
@@ -99,6 +104,15 @@ class Lesson:
     def max_score(self) -> float:
         marked = [c.node for c in self.cells if utils.is_grade(c.node) or utils.is_task(c.node)]
         return sum(float(node.metadata.nbgrader.points) for node in marked)
+
+
+def find_lesson(lessons: list[Lesson], name: str) -> Lesson:
+    """By its number or its name."""
+    for lesson in lessons:
+        if name.lstrip("0") == lesson.number or name.removesuffix(".ipynb") == lesson.name:
+            return lesson
+    numbers = ", ".join(lesson.number for lesson in lessons)
+    raise CourseError(f"There is no lesson {name} with marks. The lessons are {numbers}.")
 
 
 def load_lesson(path: Path) -> Lesson:

@@ -15,9 +15,9 @@ from traitlets import Bool, Float, Integer
 
 from autograder.class_folder import ClassFolder
 from autograder.examiner import Examiner
-from autograder.intake.choose import Choice, Recogniser
 from autograder.intake.listing import Unreadable, files_in_folder
-from autograder.intake.notebook import read_notebook
+from autograder.intake.notebook import Notebook, read_notebook
+from autograder.intake.recognise import Recogniser, work_in
 from autograder.lesson import Lesson, load_lesson
 from autograder.marked import marked_notebook
 from autograder.run.sandbox import start_backend
@@ -34,13 +34,16 @@ def aim_at_lesson(notebooks: list[str], **_: Any) -> None:
         notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
 
 
-def choose_submitted(folder: Path, lesson: Lesson, recogniser: Recogniser) -> Choice:
-    """The notebook to grade, in a folder under submitted/."""
+def choose_submitted(folder: Path, lesson: Lesson, recogniser: Recogniser) -> Notebook:
+    """nbgrader grades one notebook in a folder: the one with the most answers attempted."""
     found = recogniser.sort(files_in_folder(folder))
-    choice = found.lessons.get(lesson.name) or next(iter(found.strays), None)
-    if choice is None or choice.problem:
-        raise Unreadable(choice.problem if choice else f"no file is a copy of {lesson.name}")
-    return choice
+    copies = found.lessons.get(lesson.name) or found.strays
+    if not copies:
+        raise Unreadable(f"no file is a copy of {lesson.name}")
+    best = max(copies, key=lambda c: (work_in(c, lesson), bool(c.problem), c.file.saved))
+    if best.notebook is None:
+        raise Unreadable(best.problem)
+    return best.notebook
 
 
 class HandInReader(NotebookExporter):
@@ -72,15 +75,11 @@ class RunTests(NbGraderPreprocessor):
         try:
             if lesson.path == source:
                 lessons = map(load_lesson, map(class_folder.source, class_folder.lesson_names()))
-                choice = choose_submitted(path.parent, lesson, Recogniser(lessons))
-                notebook, notes = choice.notebook, choice.notes
+                notebook = choose_submitted(path.parent, lesson, Recogniser(lessons))
             else:  # an assignment of the instructor's own, with several notebooks
-                notebook, notes = read_notebook(path.read_bytes(), path.suffix), []
+                notebook = read_notebook(path.read_bytes(), path.suffix)
         except Unreadable as problem:
             raise NbGraderException(f"{path.parent}: {problem}") from None
-        assert notebook is not None
-        for note in notes:
-            self.log.warning(note)
         examiner = _examiner(class_folder.root, self.sandbox, self.limits, class_folder.seed)
         prepared = examiner.prepare(notebook, lesson, names["student"])
         try:
@@ -88,7 +87,7 @@ class RunTests(NbGraderPreprocessor):
         except (GraderTrouble, OSError):
             _examiner.cache_clear()  # the next hand-in gets a new fork server
             raise
-        return marked_notebook(prepared, outcomes, notes=notes), resources
+        return marked_notebook(prepared, outcomes), resources
 
 
 @cache  # nbgrader makes its preprocessors anew for each notebook

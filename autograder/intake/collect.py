@@ -1,98 +1,170 @@
-"""Copy each student's chosen notebooks into the class folder, and record what was found."""
+"""Add a download or a roster to the term's record. Nothing in the record is replaced."""
 
+from collections import Counter
+from contextlib import suppress
+from datetime import date, datetime
 from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
 from autograder.class_folder import ClassFolder
-from autograder.intake.choose import INDEX, Choice, Recogniser, work_in
-from autograder.intake.listing import File, Unreadable, files_in_folder
-from autograder.intake.students import HandIns, new_id
-from autograder.roster import HandIn, Sender, Student
-from course.files import write_whole
+from autograder.files import digest
+from autograder.intake.download import Batch, read_download
+from autograder.intake.listing import File, Listing, Unreadable
+from autograder.intake.recognise import INDEX, Found, Recogniser
+from autograder.intake.roster import plain_roster
+from autograder.intake.table import readings
+from autograder.platforms.known import PLATFORMS
+from autograder.platforms.platform import Sender
+from autograder.term.copies import keep, keep_copy
+from autograder.term.record import Account, Copy, Export, Problem, Receipt, Term
+from course.errors import CourseError
+
+TIMESTAMP = "timestamp.txt"
 
 
-def collect(hand_ins: HandIns, class_folder: ClassFolder, recogniser: Recogniser) -> None:
-    """Students and lessons that are not in this download stay as they were."""
-    hand_ins.disown({*recogniser.lessons, INDEX})
-    roster = class_folder.roster()
-    ids = {record.key: student_id for student_id, record in roster.items()}
-    for student in hand_ins.students:
-        if student.key not in ids:
-            ids[student.key] = new_id(student.label, set(roster))
-        record = roster.setdefault(ids[student.key], Student(key=student.key))
-        record.label, record.name, record.canvas_id = student.label, student.name, student.canvas_id
-    class_folder.save_roster(roster)  # before any folder is named after an id
-
-    handed_in: set[str] = set()
-    for student in hand_ins.students:
-        student_id = ids[student.key]
-        found = recogniser.sort(student.files)
-        for lesson, choice in found.lessons.items():
-            records, origin = roster[student_id].lessons, f"{hand_ins.path}/{choice.file.path}"
-            earlier, target = (
-                records.get(lesson, HandIn()),
-                class_folder.submitted(student_id, lesson),
-            )
-            is_other_file = earlier.file and earlier.origin != origin
-            if is_other_file and _would_bury_work(choice, target, recogniser):
-                later = choice.problem or f"{choice.file.path} is blank"
-                earlier.notes = [f"Kept the earlier {earlier.file}, because {later}."]
-            else:
-                records[lesson] = _take(choice, student, target, origin)
-        roster[student_id].strays = [stray.problem for stray in found.strays]
-        handed_in |= found.lessons.keys()
-    for student in hand_ins.students:
-        record = roster[ids[student.key]]
-        _blame_strays(record, handed_in or set(recogniser.lessons), str(hand_ins.path))
-    class_folder.save_roster(roster)
+def collect_roster(path: Path, term: Term, lessons: list[str]) -> Export | None:
+    """Returns the file as an export to fill in, if it is a platform's own."""
+    export, accounts = _read_roster(path)
+    people = digest(*sorted(account.key for account in accounts))[:12]
+    for account in accounts:
+        term.enter(account, people)
+    if export:
+        is_whole = export.platform != "Moodle"  # which has a worksheet for each assignment
+        term.exports = [
+            other
+            for other in term.exports
+            if other.platform != export.platform
+            or not (is_whole or other.rows.keys() & export.rows.keys())
+        ] + [export]
+        if lessons and not term.assignments.keys() & _participants(accounts):
+            term.assignments |= dict.fromkeys(_participants(accounts), lessons)
+    return export
 
 
-def _would_bury_work(choice: Choice, target: Path, recogniser: Recogniser) -> bool:
-    """Students hand in whole folders, with blank copies of lessons that they did elsewhere."""
-    lesson = recogniser.lessons[target.stem]
-    if work_in(choice, lesson) or not target.exists():
-        return False
-    earlier = recogniser.sort(files_in_folder(target.parent)).lessons.get(lesson.name)
-    return bool(earlier and work_in(earlier, lesson))
+def _read_roster(path: Path) -> tuple[Export | None, list[Account]]:
+    for table in readings(path):
+        exports = (platform.read_export(table) for platform in PLATFORMS)
+        export, accounts = next(filter(None, exports), None) or (None, plain_roster(table))
+        if accounts:
+            return export, accounts
+    raise CourseError(
+        f"{path} lists no students. Give your platform's gradebook export, or a CSV file with a "
+        "header such as: name,email,username"
+    )
 
 
-def _take(choice: Choice, student: Sender, target: Path, origin: str) -> HandIn:
-    if choice.notebook is None:
-        return HandIn(unreadable=choice.problem, origin=origin)
-    notes = list(choice.notes)
-    if any(choice.file.path.startswith(path) for path in student.late):
-        notes.append("Canvas marks this hand-in as late.")
-    if stamp := _nearest_timestamp(choice.file, student):
-        try:
-            when = parse_utc(stamp.read().decode("utf-8-sig").strip())
-            write_whole(target.with_name("timestamp.txt"), when.isoformat(" "))
-        except (Unreadable, ValueError, OverflowError):
-            notes.append(f"{stamp.path} holds no date and time, so it was ignored.")
-    for name, text in choice.notebook.modules.items():
-        write_whole(target.with_name(name), text)
-    write_whole(target, choice.file.read())
-    return HandIn(file=choice.file.path, notes=notes, origin=origin)
+def collect(
+    hand_ins: Listing,
+    class_folder: ClassFolder,
+    term: Term,
+    recogniser: Recogniser,
+    only: list[str],
+) -> None:
+    """`only` names the lessons to take, or is empty for all."""
+    batches = read_download(hand_ins.path, hand_ins.files, term, {*recogniser.lessons, INDEX})
+    term.strays = [("", text) for batch in batches for text in batch.ownerless]
+    for batch in batches:
+        _collect(
+            batch,
+            f"{hand_ins.path}/{batch.folder}".rstrip("/"),
+            class_folder,
+            term,
+            recogniser,
+            only,
+        )
 
 
-def _nearest_timestamp(notebook: File, student: Sender) -> File | None:
-    """nbgrader's record of when work came in. On a platform it could only be the student's own."""
+def _collect(
+    batch: Batch,
+    download: str,
+    class_folder: ClassFolder,
+    term: Term,
+    recogniser: Recogniser,
+    only: list[str],
+) -> None:
+    people, counts, workers = batch.digest, Counter[str](), 0
+    strays: list[tuple[Sender, set[str], list[Found]]] = []
+    for sender in batch.senders:
+        account, found = term.enter(sender.account, people), recogniser.sort(sender.files)
+        wanted = {name: each for name, each in found.lessons.items() if name in only or not only}
+        take(class_folder, account, sender, wanted, download)
+        counts.update(found.lessons.keys())
+        workers += bool(found.lessons)
+        strays.append((sender, set(found.lessons), found.strays))
+    common = sorted(name for name, count in counts.items() if 2 * count >= workers)
+    for sender, lessons, files in strays:
+        account = term.accounts[sender.account.key]
+        term.strays += [(account.key, stray.problem) for stray in files]
+        # A file that names no lesson stands for the one that the class was handing in, if any.
+        due = max(only or common, key=lambda name: (counts[name], name), default="")
+        take(class_folder, account, sender, {"" if lessons else due: files}, download)
+    participants = _participants([sender.account for sender in batch.senders])
+    if only or (len(common) == 1 and not term.assignments.keys() & participants):
+        term.assignments |= dict.fromkeys(participants, only or common)
+
+
+def _participants(accounts: list[Account]) -> set[str]:
+    return {each for a in accounts for each in a.ids if each.startswith("participant ")}
+
+
+def take(
+    class_folder: ClassFolder,
+    account: Account,
+    sender: Sender,
+    lessons: dict[str, list[Found]],
+    download: str,
+) -> list[Copy]:
+    copies = []
+    for lesson, found in ((name, each) for name in lessons for each in lessons[name]):
+        file = found.file
+        receipt = Receipt(
+            download=download,
+            file=file.path,
+            handed_in=_time_of(file, sender),
+            saved=file.saved,
+            taken_in=date.today().isoformat(),
+            is_flagged_late=any(file.path.startswith(path) for path in sender.late),
+        )
+        if found.notebook:
+            modules = found.notebook.modules
+            copies.append(keep_copy(class_folder, account, lesson, file.read(), modules, receipt))
+            continue
+        name = ""
+        with suppress(Unreadable):  # under a name that nothing will open or run
+            name = keep(class_folder, {"unreadable": file.read()})
+        problem = Problem(lesson=lesson, text=found.problem, digest=name, receipt=receipt)
+        problem.is_export = found.is_export
+        if not any(
+            (p.lesson, p.text, p.digest) == (lesson, problem.text, name) for p in account.problems
+        ):
+            account.problems.append(problem)
+    return copies
+
+
+def _time_of(notebook: File, sender: Sender) -> datetime | None:
+    """From the nearest timestamp.txt, which is nbgrader's record of when work came in."""
     stamps = [
         file
-        for file in student.files
-        if file.name == "timestamp.txt"
-        and notebook.parts[: len(file.parts) - 1] == file.parts[:-1]
-        and student.key.startswith("folder")
+        for file in sender.files
+        if file.name == TIMESTAMP and notebook.parts[: len(file.parts) - 1] == file.parts[:-1]
     ]
-    return max(stamps, key=lambda file: len(file.parts), default=None)
+    if not (stamps and sender.has_timestamps):
+        return None
+    stamp = max(stamps, key=lambda file: len(file.parts))
+    with suppress(Unreadable):
+        if when := read_time(stamp.read()):
+            return when
+    # Once taken in with no time, the work could never be called late.
+    raise CourseError(
+        f"{sender.account.label}'s {stamp.path} holds no date and time. Write one, such as "
+        "2027-01-10 12:00:00 UTC, or delete the file."
+    )
 
 
-def _blame_strays(student: Student, expected: set[str], download: str) -> None:
-    """A file that names no lesson may be any that the class handed in and this student did not."""
-    lessons = student.lessons
-    for lesson, record in list(lessons.items()):
-        if record.guessed_from == download:
-            del lessons[lesson]
-    if student.strays:
-        for lesson in expected - lessons.keys():
-            lessons[lesson] = HandIn(unreadable=student.strays[0], guessed_from=download)
+def read_time(content: bytes) -> datetime | None:
+    try:
+        when: datetime = parse_utc(content.decode("utf-8-sig").strip())
+    except (ValueError, OverflowError):
+        return None
+    return when

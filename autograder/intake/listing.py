@@ -4,7 +4,7 @@ import io
 import os
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -15,7 +15,8 @@ from course.errors import CourseError
 MOST_FILES = 20_000
 MOST_MB = 2_000
 LARGEST_FILE_MB = 20
-WHAT_TO_GIVE = "Give a folder with a subfolder for each student, or the zip from Canvas or Moodle."
+WHAT_TO_GIVE = "Give a folder with a subfolder for each student, or a platform's download."
+NAMES_ARE_UTF_8 = 0x800
 CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini")
 
 
@@ -50,14 +51,25 @@ class File:
             raise Unreadable(f"could not be read ({type(error).__name__})") from error
 
 
+@dataclass(frozen=True)
+class Listing:
+    path: Path
+    files: list[File]  # an empty folder at the top has one, with no name
+
+
 def printable(name: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in name).strip()
 
 
 @contextmanager
-def listed(path: Path) -> Iterator[list[File]]:
+def listed(path: Path) -> Iterator[Listing]:
     if path.is_dir():
-        yield files_in_folder(path)
+        files = files_in_folder(path)
+        empty = {
+            each.name for each in path.iterdir() if each.is_dir() and not _is_clutter(each.name)
+        }
+        empty -= {file.parts[0] for file in files}
+        yield Listing(path.resolve(), files + [File((x, ""), 0, (), bytes) for x in sorted(empty)])
         return
     if not path.exists():
         raise CourseError(f"There is no folder or zip at {path}.")
@@ -70,7 +82,7 @@ def listed(path: Path) -> Iterator[list[File]]:
             files = _files_in_zip(archive, MOST_FILES, MOST_MB)
         except Unreadable as problem:
             raise CourseError(f"{path} {problem}. Grade it in parts.") from None
-        yield files
+        yield Listing(path.resolve(), files)
 
 
 def files_in_folder(folder: Path) -> list[File]:
@@ -82,7 +94,8 @@ def files_in_folder(folder: Path) -> list[File]:
             status = path.lstat()
             is_plain = path.is_file() and not path.is_symlink()
             refusal = "" if is_plain else "is a link or a special file, which is never followed"
-            saved = datetime.fromtimestamp(status.st_mtime).timetuple()[:6]
+            changed = datetime.fromtimestamp(status.st_mtime)
+            saved = (*changed.timetuple()[:6], changed.microsecond)
             parts = path.relative_to(folder).parts
             files.append(File(parts, status.st_size, saved, path.read_bytes, refusal))
     return sorted(files, key=lambda file: file.parts)
@@ -108,7 +121,7 @@ def _files_in_zip(archive: zipfile.ZipFile, most_files: int, most_mb: int) -> li
         raise Unreadable(f"unpacks to {size >> 20:,} MB, and the limit is {most_mb:,} MB")
     files = []
     for entry in entries:
-        steps = entry.filename.replace("\\", "/").split("/")
+        steps = _name_of(entry).replace("\\", "/").split("/")
         parts = tuple(step for step in steps if step not in ("", ".", ".."))
         if not steps[-1] or not parts or any(map(_is_clutter, parts)):
             continue
@@ -123,6 +136,14 @@ def _files_in_zip(archive: zipfile.ZipFile, most_files: int, most_mb: int) -> li
         fetch = partial(_unzip, archive, entry)
         files.append(File(parts, entry.file_size, entry.date_time, fetch, refusal))
     return sorted(files, key=lambda file: file.parts)
+
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and Python reads them as code page 437."""
+    if not entry.flag_bits & NAMES_ARE_UTF_8:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
 
 
 def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

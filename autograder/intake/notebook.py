@@ -25,6 +25,7 @@ class Cell:
     source: str
     id: str = ""
     grade_id: str = ""
+    checksum: str = ""  # nbgrader's, of the cell as it was released
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         source=source.replace("\r\n", "\n").encode(errors="replace").decode(),
         id=_field(cell, "id") or _field(cell, "metadata", "id"),  # the second is Colab's
         grade_id=_field(cell, "metadata", "nbgrader", "grade_id"),
+        checksum=_field(cell, "metadata", "nbgrader", "checksum"),
     )
 
 

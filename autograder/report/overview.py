@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from autograder.lesson import Lesson
-from autograder.report.results import Result, StudentResults
+from autograder.report.results import Exercise, Result, StudentResults
 
 LISTED = 10
 
@@ -36,6 +36,8 @@ class Overview:
     students: list[StudentResults] = field(default_factory=list)
     concerns: list[Concern] = field(default_factory=list)
     to_mark: Counter[Lesson] = field(default_factory=Counter)
+    late: list[tuple[StudentResults, Result]] = field(default_factory=list)
+    overruled: list[tuple[StudentResults, Lesson, Exercise]] = field(default_factory=list)
     _tallies: dict[tuple[Lesson, str], Tally] = field(default_factory=dict)
     _mistakes: Counter[tuple[Lesson, str, str]] = field(default_factory=Counter)
 
@@ -50,16 +52,20 @@ class Overview:
             self.concerns += [
                 Concern(brief, result.lesson, t) for t in result.alarms + result.notes
             ]
-            if result.status == "needs marking":
+            if result.late_penalty:
+                self.late.append((brief, replace(result, exercises=[])))
+            self.overruled += [
+                (brief, result.lesson, e) for e in result.exercises if e.is_overruled
+            ]
+            if result.status in ("needs marking", "held"):
                 self.to_mark[result.lesson] += 1
             if result.status != "blank":
                 self._count(result)
         for status, lessons in lessons_by_status.items():
             lesson = lessons[0] if len(lessons) == 1 else None
             self.concerns.append(Concern(brief, lesson, status, has_no_score=True))
-        for stray in student.who.strays:
-            if f"unreadable: {stray}" not in lessons_by_status:
-                self.concerns.append(Concern(brief, None, f"Not graded: {stray}."))
+        texts = [student.doubt, *(f"Not graded: {stray}." for stray in student.strays)]
+        self.concerns += [Concern(brief, None, text) for text in texts if text]
 
     def _count(self, result: Result) -> None:
         for exercise in result.exercises:

@@ -1,65 +1,140 @@
 """Write the reports. They are made afresh on every run, so marks given by hand show up."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-from nbgrader.api import Gradebook
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from autograder.class_folder import ClassFolder
 from autograder.lesson import Lesson
-from autograder.platforms import CANVAS
+from autograder.platforms.known import PLATFORMS
+from autograder.platforms.marks import Marks
 from autograder.report.overview import Concern, Overview
-from autograder.report.results import class_results
-from autograder.report.sheets import grades_csv, points
+from autograder.report.pages import render
+from autograder.report.results import StudentResults, result_of
+from autograder.report.tables import changes_csv, copies_csv, grades_csv, shown
+from autograder.term.record import Change, Export, Term
+from autograder.term.standing import FINAL, Standing
+from autograder.term.students import Student
 from course.files import write_whole
-
-LONGEST_COLOURED = 10_000
-LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
 def write_reports(
     class_folder: ClassFolder,
-    gradebook: Gradebook,
+    term: Term,
+    standings: list[Standing],
+    changes: list[Change],
     lessons: list[Lesson],
-    failures: dict[tuple[str, str], str],
-    ownerless: list[str],
+    fresh: list[Export],
+    due: dict[str, datetime | None],
 ) -> str:
-    """Returns a few lines for the terminal."""
-    pages = Environment(
-        loader=PackageLoader("autograder.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters |= {"points": points, "coloured": _coloured, "sentence": _sentence}
-    root = class_folder.root
-    overview = Overview(concerns=[Concern(None, None, f"Not graded: {x}.") for x in ownerless])
-    for student in class_results(class_folder, gradebook, lessons, failures):
-        page = pages.get_template("student.html").render(student=student)
+    """`lessons` limits the files for the platforms. Returns a few lines for the terminal."""
+    root, were_set = class_folder.root, _lessons_set(term, standings, due)
+    by_student: dict[Student, list[Standing]] = defaultdict(list)
+    for standing in standings:
+        by_student[standing.student].append(standing)
+    overview = Overview()
+    for student, own in by_student.items():  # one at a time, so that memory stays flat
+        results = _results(student, own, term)
+        page = render("student.html", student=results, were_set=were_set)
         write_whole(root / "feedback" / student.id / "index.html", page)
-        overview.add(student)
+        overview.add(results)
+    for former in set(term.student_ids.values()) - {student.id for student in by_student}:
+        _remove_page(class_folder, former)
+    notes = _write_uploads(class_folder, term, by_student, lessons, fresh)
+    notes[:0] = [f"Not graded: {text}." for account, text in term.strays if not account]
+    overview.concerns += [Concern(None, None, note) for note in notes]
     write_whole(root / "grades.csv", grades_csv(overview.students))
-    write_whole(root / "canvas.csv", CANVAS.marks(overview.students, lessons))
-    active = {r.lesson for s in overview.students for r in s.results if r.status != "missing"}
-    shown = [lesson for lesson in lessons if lesson in active]
-    page = pages.get_template("class.html").render(overview=overview, lessons=shown, name=root.name)
+    write_whole(root / "changes.csv", changes_csv(term.changes))
+    write_whole(root / "copies.csv", copies_csv(class_folder, standings))
+    active = {s.lesson for s in standings if s.status != "missing" or s.lesson.name in were_set}
+    columns = sorted(active, key=lambda lesson: lesson.name)
+    page = render("class.html", overview=overview, lessons=columns, changes=changes, root=root)
     write_whole(root / "class.html", page)
-    return (
-        f"Students: {len(overview.students)}. To look at: {len(overview.concerns)}. "
-        f"To mark by hand: {overview.to_mark.total()}.\n"
-        f"  Class page  {root / 'class.html'}\n"
-        f"  Marks       {root / 'grades.csv'} and canvas.csv\n"
-        f"  Feedback    {root / 'feedback'}"
-    )
+    lines = [
+        *_told(changes),
+        *_edited_since(standings),
+        f"Students: {len(by_student)}. To look at: {len(overview.concerns)}. "
+        f"To mark by hand: {overview.to_mark.total()}.",
+        f"  Class page  {root / 'class.html'}",
+        f"  Marks       {root / 'grades.csv'}",
+        f"  Feedback    {root / 'feedback'}",
+        *(f"  To upload   {root / name}" for name in term.uploads),
+    ]
+    return "\n".join(lines)
 
 
-def _coloured(code: str) -> str:
-    # Pygments escapes the code. Plain strings are escaped by the template.
-    return Markup(highlight(code, LEXER, FORMATTER)) if len(code) < LONGEST_COLOURED else code
+def _results(student: Student, standings: list[Standing], term: Term) -> StudentResults:
+    keys = {account.key for account in student.accounts}
+    results = [result_of(standing) for standing in standings]
+    told = " ".join(text for result in results for text in (result.status, *result.notes))
+    strays = [text for account, text in term.strays if account in keys and text not in told]
+    return StudentResults(student.id, student.label, student.name, student.doubt, strays, results)
 
 
-def _sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:].rstrip('.')}."
+def _lessons_set(
+    term: Term, standings: list[Standing], due: dict[str, datetime | None]
+) -> set[str]:
+    """A due date decides. Without one: named with --lesson, or handed in by half of the class."""
+    handed_in = [standing for standing in standings if standing.status != "missing"]
+    active = len({standing.student for standing in handed_in})
+    counts = Counter(standing.lesson.name for standing in handed_in)
+    likely = term.lessons_set | {name for name, count in counts.items() if 2 * count >= active}
+    now = datetime.now(UTC).replace(tzinfo=None)
+    return {name for name, date in due.items() if (date < now if date else name in likely)}
+
+
+def _remove_page(class_folder: ClassFolder, student: str) -> None:
+    folder = class_folder.root / "feedback" / student
+    (folder / "index.html").unlink(missing_ok=True)
+    if folder.is_dir() and not any(folder.iterdir()):
+        folder.rmdir()
+
+
+def _write_uploads(
+    class_folder: ClassFolder,
+    term: Term,
+    by_student: dict[Student, list[Standing]],
+    lessons: list[Lesson],
+    fresh: list[Export],
+) -> list[str]:
+    """Returns what the instructor should know of them."""
+
+    def feedback(student: Student, wanted: list[Lesson]) -> str | None:
+        own = [standing for standing in by_student[student] if standing.lesson in wanted]
+        if any(standing.shown and standing.shown.waits for standing in own) or student.is_unclear:
+            return None
+        were_set = {lesson.name for lesson in wanted}
+        return render("student.html", student=_results(student, own, term), were_set=were_set)
+
+    scores = {
+        (student, standing.lesson.name): standing.score
+        for student, own in by_student.items()
+        for standing in own
+        if standing.status in FINAL and standing.score is not None
+    }
+    marks = Marks(term, list(by_student), lessons, scores, feedback, fresh)
+    files = dict(each for platform in PLATFORMS for each in platform.uploads(marks))
+    for name in set(term.uploads) - files.keys():  # or an old file might be imported
+        (class_folder.root / name).unlink(missing_ok=True)
+    for name, content in files.items():
+        write_whole(class_folder.root / name, content)
+    term.uploads = list(files)
+    return marks.notes
+
+
+def _told(changes: list[Change]) -> Iterator[str]:
+    changed = [change for change in changes if change.old.status != "missing"]
+    yield f"New marks: {len(changes) - len(changed)}. Changed: {len(changed)}."
+    for c in changed:
+        yield f"  {c.label}, {c.lesson}: {shown(c.old)} -> {shown(c.new)}: {c.why}"
+
+
+def _edited_since(standings: list[Standing]) -> Iterator[str]:
+    stale = {
+        standing.lesson.number
+        for standing in standings
+        if standing.shown and standing.shown.run.lesson_version != standing.lesson.version
+    }
+    if stale:
+        numbers = ", ".join(sorted(stale, key=lambda number: (len(number), number)))
+        yield f"Marks given under an earlier version stand until you --regrade: lesson {numbers}."

@@ -9,9 +9,9 @@ from unittest.mock import patch
 import pytest
 
 from autograder.class_folder import ClassFolder
-from autograder.grade import grade
+from autograder.grade import Request, grade, marker
 from autograder.install import install_lessons
-from autograder.intake.students import hand_ins_at
+from autograder.intake.listing import listed
 from autograder.run.sandbox import start_backend
 from tests.autograder import sample
 from tests.autograder.running import Grader
@@ -51,9 +51,10 @@ def new_class(tmp_path_factory, sample_solutions):
 
 @pytest.fixture(scope="session")
 def run_grade(sandbox, sample_solutions):
-    def run(path, into, solutions=sample_solutions, backend=sandbox):
-        with hand_ins_at(path) as hand_ins, ClassFolder(into).opened() as class_folder:
-            grade(hand_ins, class_folder, solutions, backend)
+    def run(path, into, solutions=sample_solutions, backend=sandbox, **options):
+        with listed(path) as hand_ins, ClassFolder(into).opened() as class_folder:
+            request = Request(hand_ins, **options)
+            grade(request, class_folder, solutions, marker(backend, class_folder))
         return into
 
     return run

@@ -177,7 +177,7 @@ def hand_in(folder, students):
 
 
 def rows(folder, lesson=SUMS):
-    with open(folder / "grades.csv", encoding="utf-8", newline="") as file:
+    with open(folder / "grades.csv", encoding="utf-8-sig", newline="") as file:
         return {row["student"]: row for row in csv.DictReader(file) if row["lesson"] == lesson}
 
 

@@ -192,8 +192,8 @@ def test_copies_of_a_cell_run_in_order(folder):
 
 
 def test_the_choice_between_files_is_explained(folder):
-    assert "Graded mine.ipynb, which has the most answers" in rows(folder)["blank beside"]["notes"]
-    assert "Graded x (1).ipynb, which is the latest" in rows(folder)["two tries"]["notes"]
+    assert "mine.ipynb counts: it has the best" in rows(folder)["blank beside"]["notes"]
+    assert "x (1).ipynb counts: it has the best" in rows(folder)["two tries"]["notes"]
 
 
 def test_repairs_and_stops_are_reported(folder):

@@ -1,7 +1,6 @@
 """Folders and zips as platforms and people make them."""
 
 import contextlib
-import csv
 import json
 import zipfile
 
@@ -10,12 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.intake import listing
+from autograder.intake.download import read_download
 from autograder.intake.listing import Unreadable
 from autograder.intake.notebook import Cell, read_notebook
-from autograder.intake.students import hand_ins_at, new_id
 from autograder.lesson import Role, load_lesson
 from autograder.restore import restore
 from autograder.run.plan import make_plan
+from autograder.term.names import new_id
+from autograder.term.record import Term
 from course.errors import CourseError
 from tests.autograder.sample import FULL, RIGHT, SUMS, Work, hand_in, rows, solved
 
@@ -30,35 +31,8 @@ def make_zip(path, files):
 
 
 def owners(path):
-    with hand_ins_at(path) as hand_ins:
-        return {s.label: [file.path for file in s.files] for s in hand_ins.students}
-
-
-@pytest.mark.parametrize(
-    ("names", "expected"),
-    [
-        (["leeann_12_900_01_sums.ipynb"], {"leeann_12": ["01_sums.ipynb"]}),
-        (["leeann_LATE_12_900_a-1.ipynb"], {"leeann_12": ["a-1.ipynb"]}),
-        (["LATE_anon_x7Qz_900_a.ipynb"], {"anon_x7Qz": ["a.ipynb"]}),
-        (["submissions/leeann_12_900_a.ipynb"], {"leeann_12": ["a.ipynb"]}),
-        (["Ann Lee_7_assignsubmission_file_/a.ipynb"], {"Ann Lee_7": ["a.ipynb"]}),
-        (["Ann Lee_7_assignsubmission_file/a.ipynb"], {"Ann Lee_7": ["a.ipynb"]}),
-        (["Ann Lee_7_assignsubmission_file_a.ipynb"], {"Ann Lee_7": ["a.ipynb"]}),
-        (["week/ann/a.ipynb", "week/bo/a.ipynb"], {"ann": ["a.ipynb"], "bo": ["a.ipynb"]}),
-        (["ann/01_sums/a.ipynb"], {"ann": ["01_sums/a.ipynb"]}),
-        (
-            ["ann\\a.ipynb", "__MACOSX/ann/._a.ipynb", "ann/.ipynb_checkpoints/a"],
-            {"ann": ["a.ipynb"]},
-        ),
-        (
-            ["ann_2026_1_a.ipynb", "bo_2026_1_a.ipynb"],
-            {"ann_2026_1_a": ["ann_2026_1_a.ipynb"], "bo_2026_1_a": ["bo_2026_1_a.ipynb"]},
-        ),
-        (["ann.ipynb", "bo.ipynb", "README.txt"], {"ann": ["ann.ipynb"], "bo": ["bo.ipynb"]}),
-    ],
-)
-def test_files_find_their_owners(tmp_path, names, expected):
-    assert owners(make_zip(tmp_path / "in.zip", dict.fromkeys(names, b""))) == expected
+    with listing.listed(path) as found:
+        return read_download(found.path, found.files, Term(), set())
 
 
 @pytest.mark.parametrize("names", [[f"{SUMS}.ipynb"], [f"{SUMS}/ann.ipynb", f"{SUMS}/bo.ipynb"]])
@@ -69,30 +43,6 @@ def test_a_lesson_is_never_enrolled_as_a_student(tmp_path, new_class, run_grade,
     run_grade(make_zip(tmp_path / "in.zip", files | {"cy/a.ipynb": solved()}), folder)
     assert list(rows(folder)) == ["cy"]
     assert f"{SUMS} belongs to no student" in (folder / "class.html").read_text()
-
-
-def test_a_zip_left_in_a_folder_is_named(tmp_path):
-    make_zip(tmp_path / "submissions.zip", {"leeann_12_900_a.ipynb": b""})
-    with pytest.raises(CourseError, match=r"submissions\.zip belongs to no student"):
-        owners(tmp_path)
-
-
-def test_a_canvas_download_comes_back_as_a_canvas_import(tmp_path, new_class, run_grade):
-    files = {
-        "leeann_12_900_work.ipynb": solved(add="add = None"),
-        "leeann_LATE_12_901_work-1.ipynb": solved(),
-        "leeann_34_902_work.ipynb": Work(add=RIGHT["add"]),
-        "ngbo_56_903_work.pdf": b"%PDF",
-    }
-    folder = run_grade(make_zip(tmp_path / "submissions.zip", files), new_class())
-    assert list(csv.reader((folder / "canvas.csv").read_text().splitlines())) == [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", SUMS],
-        ["Points Possible", "", "", "", "", "6"],
-        ["leeann", "12", "", "", "", "6"],
-        ["leeann", "34", "", "", "", "1"],
-        ["ngbo", "56", "", "", "", ""],
-    ]
-    assert "late" in rows(folder)["leeann_12"]["notes"]
 
 
 def test_two_students_with_one_name_stay_two(tmp_path, new_class, run_grade):

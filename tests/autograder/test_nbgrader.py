@@ -97,7 +97,7 @@ def test_lessons_are_known_without_names_or_metadata(class_folder, tmp_path, run
     leave = shutil.ignore_patterns("submitted", "autograded")
     folder = shutil.copytree(class_folder.root, tmp_path / "class", ignore=leave)
     run_grade(tmp_path / "in", folder, solutions_folder())
-    with open(folder / "grades.csv", encoding="utf-8") as file:
+    with open(folder / "grades.csv", encoding="utf-8-sig") as file:
         ann = {row["lesson"]: row for row in csv.DictReader(file) if row["student"] == "ann"}
     assert {name: (float(row["score"]), row["notes"]) for name, row in ann.items()} == {
         name: (automatic_points(class_folder, name), "") for name in LESSONS

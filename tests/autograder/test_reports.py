@@ -45,7 +45,7 @@ def folder(grade_class):
 
 
 def test_grades_csv_has_a_row_for_each_student_and_lesson(folder):
-    lines = (folder / "grades.csv").read_text("utf-8").splitlines()
+    lines = (folder / "grades.csv").read_text("utf-8-sig").splitlines()
     assert lines[0].startswith("student,lesson,score,max_score,status")
     assert len(lines) == 1 + 2 * (len(NAMES) + 1)
 
@@ -53,8 +53,9 @@ def test_grades_csv_has_a_row_for_each_student_and_lesson(folder):
 def test_names_stay_text_in_spreadsheets(folder):
     expected = {"Lee, Zoë", "'=1+1", "'@ann", "'-2+3", 'Bo "B" O\'Neill', HOSTILE_NAME, "blank"}
     assert set(rows(folder)) == expected
-    with open(folder / "canvas.csv", encoding="utf-8", newline="") as file:
-        assert {row["Student"] for row in csv.DictReader(file)} == {"Points Possible", *expected}
+    sheets = [path.read_text("utf-8").splitlines() for path in folder.glob("canvas*.csv")]
+    names = {row["Student"] for lines in sheets for row in csv.DictReader(lines)}
+    assert names == {"Points Possible", *expected}
 
 
 def test_the_class_page_finds_the_hardest_exercise_and_commonest_mistake(folder):

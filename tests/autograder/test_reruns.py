@@ -9,7 +9,6 @@ import time
 from contextlib import closing, contextmanager
 
 import pytest
-from nbgrader.api import Gradebook
 
 from autograder.class_folder import ClassFolder
 from autograder.run.sandbox import start_backend
@@ -22,16 +21,10 @@ from tests.autograder.sample import (
     SUMS,
     WORDS,
     Work,
-    configure,
-    feedback,
     hand_in,
     rows,
     solved,
 )
-
-
-def gradebook(folder):
-    return Gradebook(f"sqlite:///{folder}/gradebook.db")
 
 
 def edit(path, old, new):
@@ -53,45 +46,10 @@ def test_a_rerun_grades_only_what_changed(tmp_path, new_class, run_grade, capsys
     assert rows(folder)["bo"]["score"] == str(FULL)
 
 
-def test_manual_marks_and_earlier_weeks_are_kept(grade_class):
-    folder = grade_class({"ann": Work(WORDS, why="Because."), "bo": solved()})
-    with gradebook(folder) as book:
-        grade = book.find_grade("why", WORDS, WORDS, "ann")
-        grade.manual_score, grade.needs_manual_grade = 1.5, False
-        book.find_comment("why", WORDS, WORDS, "ann").manual_comment = "Say more."
-        book.db.commit()
-    grade_class({"ann": solved()}, folder)
-    assert [rows(folder, WORDS)["ann"][key] for key in ("score", "status")] == ["1.5", "graded"]
-    grade_class({"ann": Work(WORDS, why="Because.", schema='schema = {"type": "object"}')}, folder)
-    assert rows(folder, WORDS)["ann"]["score"] == "2.5"
-    assert "Say more." in feedback(folder, "ann")
-    assert [row["score"] for row in rows(folder).values()] == [str(FULL)] * 2
-
-
-@pytest.mark.parametrize("later", [Work(), bytes(solved())[:-9]])
-def test_a_later_blank_or_broken_copy_buries_no_work(grade_class, later):
-    folder = grade_class({"ann": solved()})
-    grade_class({"ann": later}, folder)
-    assert rows(folder)["ann"]["score"] == str(FULL)
-    assert "Kept the earlier" in rows(folder)["ann"]["notes"]
-
-
 def test_a_test_may_give_partial_credit(new_class, grade_class):
     folder = new_class()
     edit(ClassFolder(folder).source(WORDS), 'assert schema[\\"type\\"] == \\"object\\"', "0.25")
     assert rows(grade_class({"ann": Work(WORDS)}, folder), WORDS)["ann"]["score"] == "0.25"
-
-
-def test_late_penalties_are_nbgraders_and_follow_the_due_date(grade_class):
-    work = {"a.ipynb": solved(), "timestamp.txt": b"2027-01-10 12:00:00 UTC"}
-    folder = grade_class({"ann": work})
-    configure(folder, 'c.LateSubmissionPlugin.penalty_method = "zero"')
-    for due, score in (("2027-01-09", "0"), ("2027-01-11", str(FULL))):
-        with gradebook(folder) as book:
-            book.update_or_create_assignment(SUMS, duedate=due)
-        grade_class({"ann": work}, folder)
-        assert rows(folder)["ann"]["score"] == score
-        assert ("late penalty" in feedback(folder, "ann")) == (score == "0")
 
 
 def test_an_edited_lesson_carries_through(tmp_path, sample_solutions, grade_class, capsys):
@@ -99,7 +57,8 @@ def test_an_edited_lesson_carries_through(tmp_path, sample_solutions, grade_clas
     folder = grade_class({"ann": solved()})
 
     def regraded():
-        return rows(grade_class({"bo": Work()}, folder, solutions=solutions))["ann"]["score"]
+        grade_class({"bo": Work()}, folder, solutions=solutions, regrade=True)
+        return rows(folder)["ann"]["score"]
 
     edit(solutions / f"{SUMS}.ipynb", '"points": 3', '"points": 10')
     assert regraded() == "13"
@@ -146,7 +105,7 @@ def test_the_same_command_finishes_after_kills(tmp_path, sample_solutions, sandb
     )
     command = [sys.executable, "-c", script, "grade", hand_in(tmp_path / "in", students)]
     command += ["--into", folder]
-    for sign in (".gradebook.partial", f"source/{WORDS}", "autograded/s03"):
+    for sign in (".gradebook.partial", f"source/{WORDS}", ".course/runs"):
         with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
             while process.poll() is None and not (folder / sign).exists():
                 time.sleep(0.002)
