@@ -19,7 +19,7 @@ from course.files import write_whole
 from course.paths import ASSETS
 from course.start import INDEX
 
-AS_THEY_ARE = (".gitattributes", ".gitignore", "LICENSE", "postBuild", "runtime.txt")
+AS_THEY_ARE = (".gitattributes", "LICENSE", "postBuild", "runtime.txt")
 MANIFEST = ".edition.json"
 END_OF_STUDENT_MAKEFILE = "# The student edition's Makefile ends here."
 
@@ -86,6 +86,7 @@ def edition(root: Path, address: Address | None) -> dict[str, bytes]:
     makefile = (root / "Makefile").read_text("utf-8").partition(END_OF_STUDENT_MAKEFILE)[0]
     texts = {
         "README.md": with_links(README.format(lessons=lessons), address, list(notebooks)),
+        ".gitignore": _ignored(root),
         "Makefile": makefile.rstrip() + "\n",
         "pyproject.toml": _project(root, address),
         "requirements.txt": _requirements(root),
@@ -96,6 +97,11 @@ def edition(root: Path, address: Address | None) -> dict[str, bytes]:
     return {name: text.encode() for name, text in texts.items()} | {
         name: path.read_bytes() for name, path in copies.items()
     }
+
+
+def _ignored(root: Path) -> str:
+    """Students may hand in by pushing their copy, so git must see their work, and no keys."""
+    return (root / ".gitignore").read_text("utf-8").replace("my-work/\n", "my-work.zip\n.env\n")
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
