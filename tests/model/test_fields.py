@@ -158,7 +158,8 @@ class Llama:
 
         def stream(_, body, several_calls):
             self.bodies.append(dict(body))
-            yield from [*next(replies, [Text("Hi")]), End()]
+            pieces = next(replies, [Text("Hi")])
+            yield from pieces if isinstance(pieces[-1], End) else [*pieces, End()]
 
         monkeypatch.setattr(LocalModel, "_stream", stream)
 
@@ -234,6 +235,12 @@ def test_an_output_format_never_stands_in_the_way_of_a_call(monkeypatch, first, 
     assert ["response_format" in body for body in llama.bodies] == imposed
     assert (reply.content, bool(reply.tool_calls)) == (text, CALL[0] in first)
     assert llama.bodies[0]["messages"][0]["content"] == prompt.schema_instruction(COUNT)
+
+
+def test_a_call_that_is_cut_short_is_not_replaced_by_an_answer(monkeypatch):
+    llama = Llama(monkeypatch, [End(cut_short=True)])
+    reply = send(llama, "chat", tools=[SALES], response_format={"type": "json_object"})
+    assert (reply.choices[0].finish_reason, len(llama.bodies)) == ("length", 1)
 
 
 def test_another_model_that_ignores_a_forced_call_is_reported(monkeypatch):

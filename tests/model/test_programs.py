@@ -18,6 +18,7 @@ from pydantic_ai.providers.anthropic import AnthropicProvider
 from pydantic_ai.providers.openai import OpenAIProvider
 
 import course
+from course.model.prompt import count_tokens, render_chat
 from course.model.scripted import ScriptedModel, ask, think
 
 QUESTION = "How many lamps are in stock?"
@@ -211,13 +212,13 @@ def test_a_stop_sequence_is_named(model):
 
 
 def test_a_system_message_among_the_messages(model):
-    source = model(lambda request: request.conversation.turns[-1].text)
-    history = [
-        {"role": "user", "content": "How many lamps do we have?"},
-        {"role": "system", "content": "We have 42 lamps."},
-    ]
-    reply = source.connect_anthropic().messages.create(model="m", max_tokens=30, messages=history)
-    assert "42" in reply.content[0].text
+    source, later = model(SAID), {"role": "system", "content": "Answer in German."}
+    messages = source.connect_anthropic().messages
+    reply = messages.create(model="m", max_tokens=9, messages=[USER, later])
+    if source is course:
+        assert reply.usage.input_tokens == count_tokens(render_chat([USER, later]))
+    else:
+        assert [turn.role for turn in source.requests[0].conversation.turns] == ["user", "system"]
 
 
 def agent_model(api, source):

@@ -39,14 +39,16 @@ class LocalModel:
             raise Refused(f"{names} cannot be set: a local model answers without reasoning.")
         body, schema = self._translate(request), request.output_schema
         several_calls = request.parallel and not request.forced_tool
-        may_disobey = request.tool_choice == "required" and isinstance(self.choice, settings.Gguf)
+        forced = request.tool_choice == "required"
+        may_disobey = forced and isinstance(self.choice, settings.Gguf)
         # llama.cpp lets a schema rule calls out, so it is imposed only once the model makes none.
         if may_disobey or (schema is not None and request.offered):
             pieces = list(self._stream(body, several_calls))
-            turn, _ = assemble(pieces)
-            if may_disobey and not turn.calls:
+            turn, end = assemble(pieces)
+            cut_in_a_call = end.cut_short and (forced or not turn.text)
+            if forced and not (turn.calls or cut_in_a_call):
                 raise Refused("tool_choice demands a call, and this model would not make one.")
-            if turn.calls or _fits(turn.text, schema or {}):
+            if turn.calls or cut_in_a_call or _fits(turn.text, schema or {}):
                 yield from pieces
                 return
         if schema is not None:
