@@ -28,13 +28,14 @@ EXPECTED_FAILURES = {("09", "claude-opus-5-6"): ["NotFoundError"]}
 
 
 def cells_to_run(lesson):
-    """The live cells, and the set-up and answers that they rest on."""
+    """All but the checks and the claims, as far as the last live cell."""
     cells = [cell for cell in read(lesson).cells if cell.cell_type == "code"]
     last = max(n for n, cell in enumerate(cells) if "live" in cell.metadata.get("tags", ()))
+    # Lesson 4's demonstrations spend seconds asleep, and no live cell rests on them.
+    skipped = {"claim", "demo"} if lesson.startswith("04") else {"claim"}
     for cell in cells[: last + 1]:
-        graded = cell.metadata.get("nbgrader")
-        is_needed = graded and not graded.get("grade") and cell.id != "install"
-        if is_needed or "live" in cell.metadata.get("tags", ()):
+        is_check = cell.metadata.get("nbgrader", {}).get("grade")
+        if not (is_check or cell.id == "install" or skipped & set(cell.metadata.get("tags", ()))):
             yield cell
 
 
