@@ -4,6 +4,7 @@ import os
 import sys
 
 from course.download import download
+from course.imports import skip_iri_grammar
 from course.model.clients import connect, connect_anthropic, connect_anthropic_async, connect_async
 from course.model.settings import choose_model
 
@@ -12,9 +13,8 @@ __all__ = ["connect", "connect_anthropic", "connect_anthropic_async", "connect_a
 # pydantic-ai would otherwise print a banner into a cell and look online for a newer version.
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
-# jsonschema spends over a second building this optional IRI grammar, which no lesson uses.
 if "ipykernel" in sys.modules:
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    skip_iri_grammar()
 
 
 def __getattr__(name: str) -> str:

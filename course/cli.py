@@ -8,6 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from course.errors import CourseError
+from course.imports import skip_iri_grammar
 
 WORK_FOLDER = Path("my-work")
 INTERRUPTED = 130
@@ -16,6 +17,7 @@ INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every file name
+    skip_iri_grammar()
     parser = _parser()
     args = parser.parse_args(arguments)
     if "run" not in args:

@@ -60,18 +60,17 @@ def finish(work: Coroutine[Any, Any, Any]) -> Generator[Any, Any, Any]:
 
 def call_answer(answer: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """The guard looks as soon as the answer returns, before a check can use what it changed."""
-    tell_guard, changed_by_the_test = audit, set[object]()
-    tell_guard("grader.before_answer", changed_by_the_test)
+    tell_guard = audit  # the answer may replace the global
     try:
         value = call(answer, *args, **kwargs)
     finally:
-        tell_guard("grader.after_answer", changed_by_the_test)
+        tell_guard("grader.after_answer")
 
     async def finished() -> Any:
         try:
             return await finish(value)
         finally:
-            tell_guard("grader.after_answer", changed_by_the_test)
+            tell_guard("grader.after_answer")
 
     return finished() if type(value) is CoroutineType else value
 

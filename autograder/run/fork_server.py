@@ -10,6 +10,7 @@ import gc
 import json
 import os
 import random
+import select
 import shutil
 import signal
 import socket
@@ -21,6 +22,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from autograder.run.session import PROGRESS, SCRATCH, Limits
+from course.imports import skip_iri_grammar
 
 if TYPE_CHECKING:
     from autograder.run.confine import Confinement
@@ -43,14 +45,18 @@ def main(control: socket.socket, secrets: list[Path]) -> None:
     if refused:
         return
     gc.disable()  # this process keeps nearly all that it loads
+    skip_iri_grammar()
 
     from autograder.run import detached, guard
-    from autograder.run.preload import new_shell, preload
+    from autograder.run.preload import OPTIONAL, new_shell, preload
     from autograder.run.runner import Runner
 
     shell = new_shell()
     detached.hide_other_stacks()
-    preload([])  # while the grader is still starting
+    preload([])
+    for library in OPTIONAL:  # for as long as the grader is still starting
+        if not select.select([control], [], [], 0)[0]:
+            preload([library])
     runner = None
     while True:
         data, descriptors, _, _ = socket.recv_fds(control, 1 << 16, 1)

@@ -67,7 +67,7 @@ def start_reporting(channel: int) -> None:
         del _modules[name]
     _as_it_was[:] = _now()
     events = SEARCHES | {"object.__getattr__", "object.__setattr__", "sys.addaudithook"}
-    events |= {f"grader.{e}" for e in ("before_test", "in_test", "before_answer", "after_answer")}
+    events |= {"grader.before_test", "grader.after_answer", "grader.after_test"}
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event in events and (tampering := _judge(event, arguments)):
@@ -87,12 +87,10 @@ def _judge(event: str, arguments: tuple[Any, ...]) -> Tampering | None:
             raise RuntimeError  # Python then leaves the new hook out
         case "grader.before_test", _:
             return _tampering({change for change in _restore() if change[0].startswith(JUDGES)})
-        case "grader.in_test", _:
+        case "grader.after_answer", _:
+            return _tampering(_changes())
+        case "grader.after_test", _:
             return _tampering(_restore())
-        case "grader.before_answer", (changed,):
-            changed.update(_changes())
-        case "grader.after_answer", (changed,):
-            return _tampering(_changes() - changed)
         case _ if event in SEARCHES and id(_getframe(2).f_code) not in _judges_code:
             return "memory"
     return None

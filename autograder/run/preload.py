@@ -19,6 +19,7 @@ from autograder.run.runner import Runner
 from course.lessons import import_checks
 
 PACKAGES = ("course.checks", "course.world", "course.widgets")
+OPTIONAL = ("anthropic", "pydantic_ai", "mcp")  # slow to load, and most lessons do without
 
 
 def new_shell() -> InteractiveShell:
@@ -33,6 +34,7 @@ def load_course() -> None:
         for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
             importlib.import_module(f"{package}.{module.name}")
     list(import_checks())
+    importlib.import_module("course.servers")
     course.connect()
 
 
@@ -122,7 +124,7 @@ _NOT_YET_LOADED: dict[str, Callable[[], None]] = {
 
 def preload(libraries: list[str]) -> bool:
     """Load these, besides what every lesson needs. True if there was anything to do."""
-    due = [name for name in _NOT_YET_LOADED if name in ("course", "openai", *libraries)]
+    due = [name for name in _NOT_YET_LOADED if name in libraries or name not in OPTIONAL]
     for name in due:
         _NOT_YET_LOADED.pop(name)()
     return bool(due)

@@ -61,15 +61,16 @@ class Runner:
         self._channel, self._progress = channel, os.open(progress, os.O_WRONLY)
 
     async def serve(self) -> None:
-        channel, tell_guard = self._channel, audit
+        channel, tell_guard, follows_a_cell = self._channel, audit, True
         write(channel, b".")
         while header := read(channel, 4):
             size, body = int.from_bytes(header), b""
             while len(body) < size:
                 body += read(channel, size - len(body))
             request = loads(body)
-            if "proof" in request:  # before anything that a cell could have replaced
+            if follows_a_cell and "proof" in request:  # before anything that it may have replaced
                 tell_guard("grader.before_test")
+            follows_a_cell = "proof" not in request
             await self.answer(request)
 
     async def answer(self, request: Request) -> None:
@@ -129,14 +130,13 @@ class Runner:
         tell_guard = audit
         try:
             for code in request["compiled"]:
-                try:
-                    value = await _run(loads(code), namespace)
-                finally:
-                    tell_guard("grader.in_test")
+                value = await _run(loads(code), namespace)
         except MemoryError:
             raise
         except BaseException as error:
             return _failure(error)
+        finally:
+            tell_guard("grader.after_test")
         return Reply(request["proof"], float(value) if type(value) in (int, float) else -1.0)
 
     def _compile(self, statement: ast.stmt, name: str) -> CodeType:
