@@ -1,9 +1,9 @@
 """Time `course grade` beside stock nbgrader on the same class, and print a Markdown table.
 
 Every student hands in every lesson. Of each five copies two are solved, two partly solved and one
-blank. Both sides start from a course that is already set up, skip the same cells and use the same
-seed, and the run fails unless every mark agrees. Stock nbgrader gets its quickest form: one
-`autograde` and one `generate_feedback` for all lessons.
+blank. Both sides set the class up, skip the same cells, and must agree on every mark. Stock
+nbgrader gets its quickest form: one `generate_assignment`, one `autograde` and one
+`generate_feedback` for all lessons.
 """
 
 import argparse
@@ -23,7 +23,7 @@ import nbformat
 import psutil
 from nbgrader.api import Grade, Gradebook
 
-from autograder.class_folder import ClassFolder
+from autograder.files import solutions_folder
 from autograder.lesson import Lesson, Role, load_lesson
 from course.files import write_whole
 
@@ -102,17 +102,17 @@ def marks(folder: Path) -> dict[tuple[str, str, str], float | None]:
         return {(g.student.id, g.assignment.name, g.name): g.auto_score for g in grades}
 
 
-def run_ours(model: Path, hand_ins: Path, folder: Path) -> Measurement:
-    shutil.copytree(model, folder)
-    return measure([["course", "grade", str(hand_ins), "--into", str(folder)]], folder)
+def run_ours(hand_ins: Path, folder: Path) -> Measurement:
+    return measure([["course", "grade", str(hand_ins), "--into", str(folder)]], hand_ins.parent)
 
 
-def run_stock(model: Path, hand_ins: Path, folder: Path) -> Measurement:
-    shutil.copytree(model, folder)
+def run_stock(sources: Path, hand_ins: Path, folder: Path) -> Measurement:
+    shutil.copytree(sources, folder / "source")
     shutil.copytree(hand_ins, folder / "submitted")
     (folder / "nbgrader_config.py").write_text(STOCK_CONFIG)
-    commands = [["nbgrader", step, "*"] for step in ("autograde", "generate_feedback")]
-    return measure(commands, folder, COURSE_SEED=ClassFolder(model).seed)
+    steps = ("generate_assignment", "autograde", "generate_feedback")
+    programs = os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])  # nbgrader runs `alembic`
+    return measure([["nbgrader", step, "*"] for step in steps], folder, PATH=programs)
 
 
 def print_row(grader: str, students: int, lessons: int, run: Measurement) -> None:
@@ -134,33 +134,34 @@ def main() -> None:
         help="class sizes; stock nbgrader grades the first only (default: 10 50 100)",
     )
     parser.add_argument("--skip-stock", action="store_true", help="time `course grade` alone")
+    parser.add_argument("--lessons", type=int, help="hand in only so many, for a quick try")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
-        work, model = Path(name), ClassFolder(Path(name, "model"))
-        set_up = measure([["course", "init", str(model.root)]], work)
-        lessons = [load_lesson(model.source(lesson)) for lesson in model.lesson_names()]
+        work = Path(name)
+        lessons = [load_lesson(path) for path in sorted(solutions_folder().glob("*.ipynb"))]
+        lessons = [lesson for lesson in lessons if lesson.max_score][: args.lessons]
         print("| Grader | Students | Notebooks | Seconds | CPU seconds | Notebooks/s | Peak MB |")
         print("|---|--:|--:|--:|--:|--:|--:|")
         comparison = ""
         for students in args.students:
             hand_ins = write_hand_ins(work / f"hand-ins-{students}", lessons, students)
-            ours = run_ours(model.root, hand_ins, work / f"ours-{students}")
+            ours = run_ours(hand_ins, work / f"ours-{students}")
             if not (args.skip_stock or comparison):
-                stock = run_stock(model.root, hand_ins, work / "stock")
+                stock = run_stock(work / f"ours-{students}/source", hand_ins, work / "stock")
                 print_row("Stock nbgrader", students, len(lessons), stock)
                 our_marks, stock_marks = marks(work / f"ours-{students}"), marks(work / "stock")
                 if different := sorted(map(str, our_marks.items() ^ stock_marks.items())):
                     raise SystemExit("\n".join(["The marks differ:", *different]))
                 comparison = (
                     f"With {students} students, `course grade` has "
-                    f"{stock.seconds / ours.seconds:.1f} times the throughput, and uses "
-                    f"{stock.cpu_seconds / ours.cpu_seconds:.1f} times less CPU. "
+                    f"{stock.seconds / ours.seconds:.1f} times the throughput. The CPU ratio is "
+                    f"{stock.cpu_seconds / ours.cpu_seconds:.1f}. "
                     f"All {len(our_marks):,} marks agree. "
                 )
             print_row("`course grade`", students, len(lessons), ours)
     cores = len(os.sched_getaffinity(0))
-    print(f"\n{comparison}Cores: {cores}. `course init` took {set_up.seconds:.1f} s beforehand.")
+    print(f"\n{comparison}Cores: {cores}.")
 
 
 if __name__ == "__main__":

@@ -61,6 +61,7 @@ def main(control: socket.socket, secrets: list[Path]) -> None:
     while True:
         data, descriptors, _, _ = socket.recv_fds(control, 1 << 16, 1)
         if not data:
+            _clear_away_forks()
             return
         order = json.loads(data)
         if preload(order["libraries"]) or runner is None:
@@ -69,14 +70,19 @@ def main(control: socket.socket, secrets: list[Path]) -> None:
             runner = Runner(shell)
             guard.remember()
             gc.freeze()  # or a fork's first collection would copy every page
-        with suppress(ChildProcessError):
-            while os.waitpid(-1, os.WNOHANG)[0]:  # clear away the forks that have ended
-                pass
+        _clear_away_forks()
         pid = os.fork()
         if pid == 0:
             _serve(descriptors[0], order, confinement, runner)
         os.close(descriptors[0])
         control.send(json.dumps({"pid": pid}).encode())
+
+
+def _clear_away_forks() -> None:
+    """Those that have ended. Only then does their CPU time count as the grader's."""
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
 
 
 def _serve(
