@@ -37,6 +37,8 @@ def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]
     repeatable("--merge", nargs=2, metavar=("STUDENT", "OTHER"), help="the two are one: OTHER")
     repeatable("--drop", metavar="STUDENT", help="leave a student out from now on")
     repeatable("--restore", metavar="STUDENT", help="undo --drop or --merge")
+    repeatable("--accept", metavar="STUDENT", help="give held work the marks that its tests gave")
+    repeatable("--reject", metavar="STUDENT", help="give held work 0")
     grade.add_argument("--regrade", action="store_true", help="redo marks, which may lower them")
     grade.add_argument(
         "--no-sandbox",
@@ -83,7 +85,7 @@ def _grade(args: argparse.Namespace) -> None:
 
         gc.freeze()
         gc.enable()
-        decisions = args.regrade, args.merge, args.drop, args.restore
+        decisions = args.regrade, args.merge, args.drop, args.restore, args.accept, args.reject
         request = Request(hand_ins, args.roster, args.lesson, *decisions)
         mark = marker(backend, class_folder) if backend else None
         grade(request, class_folder, solutions_folder(), mark)

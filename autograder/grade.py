@@ -24,6 +24,7 @@ from autograder.term import students as who
 from autograder.term.changes import note_changes
 from autograder.term.copies import load_copy, load_run, save_run
 from autograder.term.formgrader import Formgrader
+from autograder.term.held import decide_held
 from autograder.term.migrate import first_record
 from autograder.term.record import Term
 from autograder.term.standing import entries, standing
@@ -41,6 +42,8 @@ class Request:
     merge: Sequence[Sequence[str]] = ()
     drop: Sequence[str] = ()
     restore: Sequence[str] = ()
+    accept: Sequence[str] = ()
+    reject: Sequence[str] = ()
 
 
 def marker(backend: Backend, class_folder: ClassFolder) -> Marker:
@@ -71,6 +74,10 @@ def grade(
         _decide(request, term)
         term.lessons_set |= set(only)
         everyone = who.who_is_who(term)
+        for name in (*request.accept, *request.reject):  # before any new copy is run
+            student = who.find(everyone, name)
+            theirs = [standing(class_folder, student, x, formgrader.penalty, {}) for x in chosen]
+            decide_held(term, name, theirs, is_accepted=name in request.accept)
         term.save(class_folder)  # before anything is named after a student's id
 
         students = [student for student in everyone if not student.is_dropped]

@@ -87,7 +87,12 @@ class RunTests(NbGraderPreprocessor):
         except (GraderTrouble, OSError):
             _examiner.cache_clear()  # the next hand-in gets a new fork server
             raise
-        return marked_notebook(prepared, outcomes), resources
+        marked = marked_notebook(prepared, outcomes)
+        if reason := marked.metadata.grading.held:  # nbgrader has no way to withhold a score
+            root = class_folder.root
+            advice = f"To decide, first run: course grade {root / 'submitted'} --into {root}"
+            raise NbGraderException(f"{path.parent} is held. {reason} {advice}")
+        return marked, resources
 
 
 @cache  # nbgrader makes its preprocessors anew for each notebook

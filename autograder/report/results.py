@@ -74,6 +74,9 @@ def result_of(standing: Standing) -> Result:
     result.alarms = list(record.get("alarms", []))
     if shown.is_held and shown.run.held not in " ".join(result.alarms):
         result.alarms.append(shown.run.held)
+    if shown.is_held:
+        who = standing.student.id
+        result.alarms.append(f"To decide, use --accept {who}, --reject {who} or Formgrader.")
     if standing.trouble:
         result.alarms.append(f"A copy was not run ({standing.trouble}), so this mark is as it was.")
     if any((mark.auto or 0) > mark.points for mark in shown.marks.values()):

@@ -10,15 +10,21 @@ from dataclasses import replace
 
 import pytest
 from nbformat import from_dict
+from nbgrader.apps import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import determine_grade
 
+from autograder import preprocessors
+from autograder.class_folder import ClassFolder
+from autograder.config import load_config
 from autograder.run.phrases import known_phrase
 from autograder.run.plan import Test as PlannedTest
 from autograder.run.sandbox import Sandbox
 from autograder.run.session import GraderTrouble
 from autograder.run.supervisor import derive_seed, run_notebook
+from course.files import write_whole
 from tests.autograder.running import LIMITS, SEED, Grader, Marked
-from tests.autograder.sample import RIGHT, SECRET, SUMS, Work, solved
+from tests.autograder.sample import RIGHT, SECRET, SUMS, Work, rows, solved
 
 TESTS = ("add_test", "multiply_test", "divide_test")
 NOTHING = "lambda *args, **kwargs: None"
@@ -304,3 +310,22 @@ def test_the_seed_of_the_class_is_never_sent(grader, monkeypatch):
     assert len(grader(solved()).passed) == 3
     assert SEED not in str(sent)
     assert len({request["seed"] for request in sent if request.get("seed")}) == 3
+
+
+def test_a_forged_notebook_gets_no_score_from_the_command(grade_class):
+    row = rows(grade_class({"ann": HELD["replaces the runner"]}))["ann"]
+    assert (row["score"], row["status"]) == ("", "held")
+    assert "changed the checks or the grader" in row["notes"]
+
+
+def test_nor_from_nbgraders_own_command(grader, new_class, monkeypatch):
+    monkeypatch.setattr(preprocessors, "_examiner", lambda *_: grader.examiner)
+    class_folder = ClassFolder(new_class())
+    for student, work in {"ann": HELD["replaces the runner"], "bob": solved()}.items():
+        write_whole(class_folder.submitted(student, SUMS), bytes(work))
+    config = load_config(class_folder)
+    api = NbGraderAPI(CourseDirectory(config=config), config=config)
+    assert "is held" in api.autograde(SUMS, "ann")["log"]
+    assert api.autograde(SUMS, "bob")["success"]
+    assert [api.get_submission(SUMS, name)["score"] for name in ("ann", "bob")] == [0, 6]
+    assert not api.get_submission(SUMS, "ann")["autograded"]
