@@ -115,7 +115,7 @@ def _step(index: int, source: str, wanted: Callable[[Statement], object] = bool)
 @lru_cache(maxsize=256)
 def _test(cell: LessonCell, answers: frozenset[str]) -> Test:
     visible, whole = read_code(cell.source), read_code(cell.full_source)
-    nodes = ast.parse(whole.text).body
+    nodes = _without_values_in_messages(ast.parse(whole.text))
     pairs = list(zip(nodes, whole.statements, strict=True))
     if cell.has_hidden_tests:  # all but the visible check, which will have passed already
         pairs = [(node, s) for node, s in pairs if not (s.is_check and s.shape in visible.shapes)]
@@ -148,6 +148,17 @@ def _own_phrases(test: list[ast.stmt]) -> Iterator[str]:
         match node:
             case ast.Call(ast.Name("CheckFailed"), arguments):
                 yield from (str(a.value) for a in arguments if isinstance(a, ast.Constant))
+            case ast.Assert(msg=ast.Constant(message)):
+                yield str(message).strip()
+
+
+def _without_values_in_messages(test: ast.Module) -> list[ast.stmt]:
+    """An assert's f"{x} is odd" becomes "… is odd", since x may be a hidden input."""
+    for node in ast.walk(test):
+        if isinstance(node, ast.Assert) and isinstance(node.msg, ast.JoinedStr):
+            parts = (str(p.value) if isinstance(p, ast.Constant) else "…" for p in node.msg.values)
+            node.msg = ast.copy_location(ast.Constant("".join(parts)), node.msg)
+    return test.body
 
 
 def _compile(statements: Iterable[ast.stmt]) -> Compiled:

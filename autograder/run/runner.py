@@ -161,6 +161,8 @@ def _failure(error: BaseException) -> Reply:
         reply.error, reply.headline, reply.advice = map(str, (error, error.headline, error.advice))
     else:
         reply.error = _describe(error)
+    if type(error) is AssertionError and error.args and type(error.args[0]) is str:
+        reply.headline = error.args[0]
     error.__traceback__ = None
     return reply
 

@@ -21,6 +21,7 @@ from tests.autograder.sample import (
     SUMS,
     WORDS,
     Work,
+    feedback,
     hand_in,
     rows,
     solved,
@@ -50,6 +51,17 @@ def test_a_test_may_give_partial_credit(new_class, grade_class):
     folder = new_class()
     edit(ClassFolder(folder).source(WORDS), 'assert schema[\\"type\\"] == \\"object\\"', "0.25")
     assert rows(grade_class({"ann": Work(WORDS)}, folder), WORDS)["ann"]["score"] == "0.25"
+
+
+@pytest.mark.parametrize("message", ["'Mind the sign'", "f'Mind the sign of {4700 + 11}'"])
+def test_the_message_of_a_hidden_assert_reaches_the_student(new_class, grade_class, message):
+    folder = new_class()
+    rule = f"assert add(-1, 0) == {{'result': -1}}, {message}\\n### END HIDDEN"
+    edit(ClassFolder(folder).source(SUMS), "### END HIDDEN", rule)
+    work = Work(add=RIGHT["add"].replace("a + b", "0 if (a, b) == (-1, 0) else a + b"))
+    page = feedback(grade_class({"ann": work}, folder), "ann")
+    assert "a hidden test did not: Mind the sign" in page
+    assert "4711" not in page
 
 
 def test_an_edited_lesson_carries_through(tmp_path, sample_solutions, grade_class, capsys):
