@@ -58,7 +58,8 @@ lint: install
 
 # These two build new environments, so they need the network, and Python 3.11 to 3.13.
 test-installs: install
-	$(BIN)/python -m pytest tests/delivery/test_installs.py tests/delivery/test_binder.py $(PYTEST_FLAGS)
+	$(BIN)/python -m pytest tests/delivery/test_installs.py tests/delivery/test_binder.py \
+	  tests/term/test_gradescope.py $(PYTEST_FLAGS)
 
 test-colab: install
 	$(BIN)/python -m pytest tests/delivery/test_colab.py $(PYTEST_FLAGS)

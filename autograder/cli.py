@@ -40,12 +40,33 @@ def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]
     repeatable("--accept", metavar="STUDENT", help="give held work the marks that its tests gave")
     repeatable("--reject", metavar="STUDENT", help="give held work 0")
     grade.add_argument("--regrade", action="store_true", help="redo marks, which may lower them")
-    grade.add_argument(
-        "--no-sandbox",
-        action="store_true",
-        help="run students' code with your own rights, in nbgrader's executor",
-    )
     grade.set_defaults(run=_grade)
+
+    gradescope = subparsers.add_parser("gradescope", help="write a lesson's Gradescope autograder")
+    gradescope.add_argument("lesson", metavar="N", help="the lesson's number")
+    gradescope.add_argument("zip", type=Path, metavar="ZIP", help="the file to write")
+    gradescope.set_defaults(run=_gradescope)
+
+    for command in (grade, gradescope):
+        command.add_argument(
+            "--no-sandbox",
+            action="store_true",
+            help="run students' code with the grader's own rights, in nbgrader's executor",
+        )
+
+
+def _gradescope(args: argparse.Namespace) -> None:
+    from autograder.files import solutions_folder
+    from autograder.lesson import Role
+    from autograder.platforms.gradescope import write_zip
+
+    lesson = write_zip(args.zip, solutions_folder(), args.lesson, not args.no_sandbox)
+    tests = [cell for cell in lesson.cells if cell.role is Role.TEST]
+    points = sum(float(cell.node.metadata.nbgrader.points) for cell in tests)
+    print(f"{args.zip} grades {lesson.name}. It holds the answers, so keep it from students.")
+    print(f"In Gradescope, set the autograder's points to {points:g}.")
+    if by_hand := lesson.max_score - points:
+        print(f"Turn on manual grading there, for written answers worth {by_hand:g}.")
 
 
 def _init(args: argparse.Namespace) -> None:

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 
 from autograder.lesson import Lesson
 from autograder.report.sheets import points
-from autograder.term.copies import answer_text, exercises, marked_bytes
+from autograder.term.copies import answer_text, errors_in, exercises, marked_bytes
 from autograder.term.standing import Candidate, Standing
 from autograder.term.submitted import read_marked
 
@@ -115,12 +115,8 @@ def _exercises(marked: NotebookNode, shown: Candidate) -> Iterator[Exercise]:
             awaits_marking=mark.waits,
             marked_by_hand=mark.by_hand.score is not None or bool(mark.by_hand.extra_credit),
             headline=cell.metadata.get("course", {}).get("headline", ""),
-            message=_error(cell),
+            message=errors_in(cell),
             answer="\n\n".join(map(answer_text, answers)),
-            answer_error="\n".join(filter(None, map(_error, answers))),
+            answer_error="\n".join(filter(None, map(errors_in, answers))),
             comment="\n\n".join(filter(None, comments)),
         )
-
-
-def _error(cell: NotebookNode) -> str:
-    return "\n".join(line for out in cell.get("outputs", []) for line in out.get("traceback", []))

@@ -76,8 +76,15 @@ def run_file(class_folder: ClassFolder, account: str, copy: Copy) -> Path:
     return class_folder.records / "runs" / f"{copy.digest}-{digest(account)[:12]}.jsonl"
 
 
-def save_run(path: Path, marked: NotebookNode, lesson_version: str) -> Run:
+def save_run(path: Path, marked: NotebookNode, lesson_version: str) -> None:
     text = json.dumps(marked, ensure_ascii=False)
+    run = summarise(marked, digest(text), lesson_version)
+    if run.held:  # a decision on this copy settles no other
+        run.answers = {name: digest(answer, path.name)[:20] for name, answer in run.answers.items()}
+    write_whole(path, f"{run.model_dump_json()}\n{text}")
+
+
+def summarise(marked: NotebookNode, its_digest: str, lesson_version: str) -> Run:
     record = marked.metadata.get("grading", {})
     scores, answers, unanswered = {}, {}, []
     for cell, answer_cells in exercises(marked):
@@ -94,19 +101,15 @@ def save_run(path: Path, marked: NotebookNode, lesson_version: str) -> Run:
             attempted = auto != 0 if cell in answer_cells else _ours(cell).get("attempted", True)
             info = cell.metadata.nbgrader
             scores[info.grade_id] = Scored(points=info.points, auto=auto, attempted=attempted)
-    if held := str(record.get("held") or ""):  # a decision on this copy settles no other
-        answers = {name: digest(answer, path.name)[:20] for name, answer in answers.items()}
-    run = Run(
-        digest=digest(text),
+    return Run(
+        digest=its_digest,
         lesson_version=lesson_version,
         scores=scores,
         answers=answers,
         unanswered=unanswered,
         is_blank=record.get("attempted") == 0,
-        held=held,
+        held=record.get("held", ""),
     )
-    write_whole(path, f"{run.model_dump_json()}\n{text}")
-    return run
 
 
 def load_run(path: Path, lesson: Lesson) -> Run | None:
@@ -139,6 +142,10 @@ def exercises(marked: NotebookNode) -> Iterator[tuple[NotebookNode, list[Noteboo
 
 def answer_text(cell: NotebookNode) -> str:
     return str(_ours(cell).get("text") or cell.source)
+
+
+def errors_in(cell: NotebookNode) -> str:
+    return "\n".join(line for out in cell.get("outputs", []) for line in out.get("traceback", []))
 
 
 def _answer_digest(marked: NotebookNode, cell: NotebookNode, answers: list[NotebookNode]) -> str:
