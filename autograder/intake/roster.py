@@ -18,6 +18,7 @@ KINDS = {header: kind for kind, headers in HEADERS.items() for header in headers
 def roster_account(name: str, ids: dict[str, str]) -> Account:
     """`ids` is by kind, the one that best tells namesakes apart first."""
     ids = {kind: tidy(value).casefold() for kind, value in ids.items() if value.strip()}
+    ids = {kind: value.removesuffix(".0") for kind, value in ids.items()}  # as pandas saves them
     name, first = tidy(first_name_first(name)), next(iter(ids.values()), "")
     handles = [value for kind, value in ids.items() if kind != "canvas"]
     handles += [value.partition("@")[0] for value in handles]

@@ -43,6 +43,8 @@ class Canvas(ColumnPlatform):
     def claims(self, files: list[File], term: Term) -> Claims:
         known = {each for account in term.accounts.values() for each in account.ids}
         readings = {f.parts: found for f in files if len(f.parts) == 1 and (found := _readings(f))}
+        if 2 * len(readings) < sum(len(f.parts) == 1 and f.name.endswith(".ipynb") for f in files):
+            return {}  # most notebooks are named otherwise, so these are named so by chance
         plain = [found[0] for found in readings.values() if len(found) == 1]
         chosen = {parts: _choose(found, plain, known) for parts, found in readings.items()}
         if not any(f"canvas {match['id']}" in known for match in chosen.values()):

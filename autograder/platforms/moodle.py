@@ -64,8 +64,8 @@ class Moodle(Platform):
                 raise CourseError(f"{table.name} has no maximum grade. Grade it in points.")
             return None
         # Moodle needs these, and when the grade was last changed. Comments stay as they are there.
-        grade = table.header[most - 1].casefold()
-        later = [n for n, name in enumerate(table.header) if n > most and grade in name.casefold()]
+        about = rf"(?i)\(|{re.escape(table.header[most - 1])}"
+        later = [n for n, name in enumerate(table.header) if n > most and re.search(about, name)]
         kept = [0, 1, most - 1, most, *later]
         export = Export(platform=self.name, name=table.name, header=[table.header[n] for n in kept])
         is_anonymous = len({row[1] for row in table.rows}) < len(table.rows) / 2

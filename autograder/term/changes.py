@@ -46,6 +46,8 @@ def _told(standing: Standing) -> Told:
 def _why(standing: Standing, old: Told, new: Told) -> str:
     shown, reasons = standing.shown, []
     if shown is None:
+        if (old.status, new.status) == ("unreadable", "missing"):
+            return "the unreadable file names no lesson"
         about_whose = {
             "unclear whose": standing.student.doubt,
             "missing": "its copies are now under another name",

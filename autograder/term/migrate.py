@@ -24,7 +24,10 @@ def first_record(class_folder: ClassFolder, recogniser: Recogniser) -> Term:
         account = term.enter(_account(old), "format 1")
         account.label = old["label"]
         term.student_ids.setdefault(account.key, student)
+        blamed = [lesson for lesson, hand_in in old["lessons"].items() if "guessed_from" in hand_in]
         for lesson, hand_in in old["lessons"].items():
+            if len(blamed) > 1 and lesson in blamed:  # one stray file stood for all of these
+                hand_in = {}
             _carry_over(class_folder, student, account, lesson, hand_in, recogniser)
     if students:
         term.uploads = ["canvas.csv"]
@@ -54,7 +57,7 @@ def _carry_over(
         "saved": (),
         "is_flagged_late": "Canvas marks this hand-in as late." in hand_in.get("notes", []),
     }
-    if "unreadable" in hand_in and "guessed_from" not in hand_in:
+    if "unreadable" in hand_in:
         text, receipt = hand_in["unreadable"], Receipt(**came)
         account.problems.append(Problem(lesson=lesson, text=text, digest="", receipt=receipt))
     folder = class_folder.submitted(student, lesson).parent

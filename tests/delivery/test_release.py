@@ -60,6 +60,7 @@ def test_the_edition_is_a_project_of_its_own(checkout, tmp_path):
     readme = (target / "README.md").read_text("utf-8")
     assert "gh/school/spring" in readme and "[Doubling](notebooks/01_doubling.ipynb)" in readme
     assert "pytest" not in (target / "Makefile").read_text()
+    assert "my-work/" not in (target / ".gitignore").read_text()
 
 
 def test_a_second_release_carries_changes_and_keeps_the_instructors_own(checkout, tmp_path):

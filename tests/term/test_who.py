@@ -77,6 +77,10 @@ def owners(tmp_path, files, roster=None):
                 "folder bo_2026_1_a": "bo_2026_1_a.ipynb",
             },
         ),
+        (
+            ["a.ipynb", "b.ipynb", "c_1_2_x.ipynb"],
+            {f"folder {name}": f"{name}.ipynb" for name in ("a", "b", "c_1_2_x")},
+        ),
         (["ann.ipynb", "README.txt"], {"folder ann": "ann.ipynb"}),
     ],
 )
