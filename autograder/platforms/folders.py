@@ -18,7 +18,7 @@ BATCH = re.compile(
 )
 WORK = re.compile(
     r"^\d\d_[a-z]|work|notebook|lesson|course|tool.?calling|project|download|draft|final|backup"
-    r"|copy|^(old|new|src|code|v\d+)$",
+    r"|copy|untitled|^(old|new|src|code|v\d+)$",
     re.IGNORECASE,
 )
 # In a clone of the course, these are ours. solutions/ would earn full marks.
@@ -64,6 +64,8 @@ def batches(files: list[File], known: set[str], is_zip: bool) -> set[str]:
     for file in files:
         if len(file.parts) > 1 and file.name.endswith((".ipynb", ".zip")) and not file.refusal:
             inside[file.parts[0]].add(file.parts[1] if len(file.parts) > 2 else "")
+    if is_zip and len(inside) == 1 and _holds_loose_notebooks(min(inside), files, known):
+        return set(inside)
     people = {
         top: {name for name in names if name and not (WORK.search(name) or BATCH.fullmatch(name))}
         for top, names in inside.items()
@@ -80,8 +82,25 @@ def batches(files: list[File], known: set[str], is_zip: bool) -> set[str]:
     for top in sorted(people.keys() - found):
         names = people[top]
         if "" not in inside[top] and (len(names) > 1 or any(counts[name] > 1 for name in names)):
-            raise CourseError(
-                f"It is unclear who the student is in {top}/{min(names)}/. If it is {min(names)}, "
-                f"grade the folder {top} by itself. If it is {top}, give a --roster that says so."
-            )
+            raise _unclear(top, min(names), f"{min(names)}/")
     return found
+
+
+def _holds_loose_notebooks(top: str, files: list[File], known: set[str]) -> bool:
+    """Whether a zip's only folder has a notebook for each student, and is no student itself."""
+    stems = {f.name[:-6] for f in files if len(f.parts) == 2 and f.name.endswith(".ipynb")}
+    names = {stem for stem in stems if not WORK.search(stem)}
+    if aliases(top) & known:
+        return False
+    if BATCH.fullmatch(top) or aliases(*names) & known:
+        return True
+    if len(names) > 2:
+        raise _unclear(top, min(names), f"{min(names)}.ipynb")
+    return False
+
+
+def _unclear(top: str, name: str, path: str) -> CourseError:
+    return CourseError(
+        f"It is unclear who the student is in {top}/{path}. If it is {name}, grade the folder "
+        f"{top} by itself. If it is {top}, give a --roster that says so."
+    )

@@ -96,6 +96,7 @@ def test_files_find_their_owners(tmp_path, names, expected):
         (["red_2_502_9002_x.ipynb"], "may be 2 or 502"),
         (["monday/ann/a.ipynb", "extra/ann/a.ipynb"], "who the student is in extra/ann/"),
         ([f"{BRIGHT}/a.ipynb", "Bo_7_assignsubmission_file/a.ipynb"], "mix Moodle's"),
+        (["cs/ann.ipynb", "cs/bo.ipynb", "cs/cy.ipynb"], r"student is in cs/ann\.ipynb"),
         (["submissions.zip"], r"submissions\.zip belongs to no student"),
     ],
 )
@@ -108,6 +109,8 @@ def test_a_roster_settles_what_was_refused(tmp_path):
     names = ["monday/ann/a.ipynb", "extra/ann/a.ipynb"]
     assert list(owners(tmp_path, names, "username\nann")) == ["folder ann"]
     assert len(owners(tmp_path, names, "username\nmonday\nextra")) == 2
+    loose = ["cs/ann.ipynb", "cs/bo.ipynb"]
+    assert list(owners(tmp_path, loose, "username\nann")) == ["folder ann", "folder bo"]
     export = "Student,ID,Section\nRed 2,502,A"
     assert list(owners(tmp_path, ["red_2_502_9002_x.ipynb"], export)) == ["canvas 502"]
 
