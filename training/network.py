@@ -5,7 +5,7 @@ need no backward pass, and the vocabulary is scored only where there is somethin
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -32,8 +32,8 @@ FUSED = (
     ("shared_mlp.output_linear",),
 )
 
-Projection = tuple[Frozen, list[Tensor], list[Tensor]]
-"""The frozen matrix, and LoRA's A and B matrices for each of its parts, if it is adapted."""
+Projection = tuple[Frozen, list[Tensor], list[Tensor], list[Tensor]]
+"""The frozen matrix; LoRA's A and B for each part, if it is adapted; and inputs, if kept."""
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -43,10 +43,12 @@ def compiled(function: Function) -> Function:
 
 
 def project(x: Tensor, projection: Projection) -> Tensor:
-    frozen, downs, ups = projection
+    frozen, downs, ups, seen = projection
     product: Tensor = FrozenLinear.apply(x, frozen)
     if not downs:
         return product
+    if not torch.compiler.is_compiling() and seen:
+        seen.append(x)
     low = functional.linear(x, torch.cat(downs)) * (ALPHA / RANK)
     parts = zip(low.split(RANK, -1), ups, strict=True)
     return product + torch.cat([functional.linear(part, up) for part, up in parts], -1)
@@ -127,7 +129,20 @@ class Network:
             ups.append(torch.zeros(outputs, RANK))
             self.adapter[f"base_model.model.{name}.lora_A.weight"] = downs[-1].requires_grad_()
             self.adapter[f"base_model.model.{name}.lora_B.weight"] = ups[-1].requires_grad_()
-        return freeze(torch.cat(list(frozen.values()))), downs, ups
+        return freeze(torch.cat(list(frozen.values()))), downs, ups, []
+
+    def inputs(self, trees: list[Tree]) -> Iterator[tuple[list[str], Tensor]]:
+        """What each adapted projection reads for these trees, with the names of its A matrices."""
+        adapted = [each for layer in ADAPTED_LAYERS for each in self.layers[layer]]
+        for _, downs, _, seen in adapted:
+            seen.append(downs[0].detach()[:0])  # no rows yet, but no longer an empty list
+        with torch.no_grad(), torch.compiler.set_stance("force_eager"):
+            for tree in trees:
+                self.losses(tree)
+        names = {id(matrix): name for name, matrix in self.adapter.items()}
+        for _, downs, _, seen in adapted:
+            yield [names[id(down)] for down in downs], torch.cat(seen)
+            seen.clear()
 
     def losses(self, tree: Tree) -> Tensor:
         """The weighted cross-entropy of each token that the model is to write."""

@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -11,11 +12,13 @@ import torch
 from course.files import replacing
 from training.batches import batches
 from training.network import Network, save
+from training.optimiser import Damper, Optimiser, damper
 from training.packing import Tree
 
 STAGES = 5
-PEAK_RATE, WARM_UP = 4e-4, 10
-AVERAGE_DECAY = 0.95  # what is saved is a running average, which is steadier than the last step
+PEAK_RATE, WARM_UP = 6e-4, 6
+AVERAGE_DECAY = 0.9  # what is saved is a running average, which is steadier than the last step
+SAMPLE_STEPS = 3  # whose tokens show which directions to damp
 SAVE_EVERY = 10
 
 
@@ -35,15 +38,25 @@ class Run:
         torch.manual_seed(0)
         self.folder, self.checkpoint = folder, folder / "checkpoint.pt"
         self.network = Network()
-        self.matrices = list(self.network.adapter.values())
-        self.average = [matrix.detach().clone() for matrix in self.matrices]
-        self.optimiser = torch.optim.AdamW(self.matrices, betas=(0.9, 0.98), fused=True)
+        adapter = self.network.adapter
         self.fingerprints: list[str] = []  # of each step taken
         if self.checkpoint.exists():
-            self.fingerprints, saved, self.average, state = torch.load(self.checkpoint)
-            for matrix, values in zip(self.matrices, saved, strict=True):
-                matrix.data.copy_(values)
-            self.optimiser.load_state_dict(state)
+            self.fingerprints, self.average, dampers, free, state = torch.load(self.checkpoint)
+            self.optimiser = Optimiser(adapter, dampers)
+            for name, values in free.items():
+                self.optimiser.free[name].copy_(values)
+            self.optimiser.adam.load_state_dict(state)
+            self.optimiser.set_adapter()
+        else:
+            self.optimiser = Optimiser(adapter, self._dampers())
+            self.average = {name: matrix.detach().clone() for name, matrix in adapter.items()}
+
+    def _dampers(self) -> dict[str, Damper]:
+        sample = [tree for trees in islice(batches(1), SAMPLE_STEPS) for tree in trees]
+        dampers: dict[str, Damper] = {}
+        for names, rows in self.network.inputs(sample):
+            dampers |= dict.fromkeys(names, damper(rows))
+        return dampers
 
     def learn(self, trees: list[Tree], rate: float) -> float:
         weight, total = sum(sum(tree.weights) for tree in trees), 0.0
@@ -51,17 +64,15 @@ class Run:
             loss = self.network.losses(tree).sum() / weight
             loss.backward()
             total += loss.item()
-        torch.nn.utils.clip_grad_norm_(self.matrices, 1.0, error_if_nonfinite=True)
-        self.optimiser.param_groups[0]["lr"] = rate
-        self.optimiser.step()
-        self.optimiser.zero_grad()
-        for average, matrix in zip(self.average, self.matrices, strict=True):
-            average.lerp_(matrix.detach(), 1 - AVERAGE_DECAY)
+        self.optimiser.step(rate)
+        for name, matrix in self.network.adapter.items():
+            self.average[name].lerp_(matrix.detach(), 1 - AVERAGE_DECAY)
         return total
 
     def save(self) -> None:
-        save(dict(zip(self.network.adapter, self.average, strict=True)), self.folder)
-        state = self.fingerprints, self.matrices, self.average, self.optimiser.state_dict()
+        save(self.average, self.folder)
+        learnt = self.optimiser.dampers, self.optimiser.free, self.optimiser.adam.state_dict()
+        state = self.fingerprints, self.average, *learnt
         with replacing(self.checkpoint) as partial:
             torch.save(state, partial)
 
