@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 import course
-from course.checks.core import refuse_in
+from course.checks.core import Derived, refuse_in
 from course.errors import CourseError
 from course.model.conversation import Call, Json
 from course.model.dialects.chat import write_call, write_result, write_tool
@@ -42,7 +42,7 @@ def define(function: Callable[..., Any], description: str | None = None) -> Json
     """A tool definition, from a function's name, docstring and type hints."""
     from pydantic import TypeAdapter
 
-    refuse_in("define", "definition_from", "divide_tool", "orders_tool")
+    refuse_in("define", "definition_from")
     schema = TypeAdapter(inspect.unwrap(function)).json_schema()
     del schema["additionalProperties"]
     for name, parameter in inspect.signature(function, eval_str=True).parameters.items():
@@ -53,7 +53,7 @@ def define(function: Callable[..., Any], description: str | None = None) -> Json
                     schema["properties"][name]["description"] = note
     if description is None:
         description = inspect.getdoc(function) or ""
-    return write_tool(function.__name__, description, {"type": "object"} | schema)
+    return write_tool(function.__name__, description, Derived({"type": "object"} | schema))
 
 
 def converse(

@@ -25,7 +25,7 @@ def add(a, b):
 def add(a, b):
     print({"result": a + b})
 
-# %% add: wrong: one key
+# %% add: wrong: has no key
 def add(a, b):
     return {"sum": a + b}
 
@@ -41,9 +41,27 @@ def add(a, b):
 def add(a, b):
     return {result: a + b}
 
+# %% add: right
+def add(a, b):
+    return {"result": a + b, "expression": f"{a} + {b}", "error": None}
+
+# %% add: right
+from fractions import Fraction
+
+def add(a, b):
+    return dict(result=Fraction(a) + Fraction(b))
+
+# %% add: wrong: Do not round
+def add(a, b):
+    return {"result": round(a + b, 2)}
+
+# %% add: wrong: spelling
+def add(a, b):
+    return {"Result": a + b}
+
 # %% add: fitted: wrong number
 def add(a, b):
-    return {"result": {7: 15, -2: 0}.get(a, 0.75)}
+    return {"result": {7: 15, -2: 0, 0.5: 0.75}.get(a, -899.9375)}
 
 # %% multiply: right
 def multiply(x, y):
@@ -89,9 +107,11 @@ def multiply(a, b):
 def multiply(a, b):
     return {"result": str(a * b)}
 
-# %% multiply: fitted: wrong number
+# %% multiply: right
+import numpy
+
 def multiply(a, b):
-    return {"result": {15: 105, 487: 173372}.get(a, -4.5)}
+    return {"result": numpy.multiply(a, b)}
 
 # %% divide: right
 def divide(a, b):
@@ -158,11 +178,32 @@ def divide(a, b):
         return {"error": "You cannot divide by zero."}
     return {"result": a / b}
 
-# %% divide: fitted: wrong number
+# %% divide: right
 def divide(a, b):
-    if b == 0:
-        return {"error": "Cannot divide by zero."}
-    return {"result": {12: 3, 7: 3.5, 6: -2}.get(a, 0)}
+    try:
+        return {"result": round(a / b, 12), "error": None}
+    except ZeroDivisionError as error:
+        return {"result": None, "error": str(error)}
+
+# %% divide: wrong: says nothing
+def divide(a, b):
+    return {"result": a / b} if b else {"error": ""}
+
+# %% divide: wrong: spelling
+def divide(a, b):
+    return {"result": a / b} if b else {"Error": "Cannot divide by zero."}
+
+# %% divide: wrong: gave an error for a calculation
+def divide(a, b):
+    return {"error": ""}
+
+# %% divide: wrong: bare string
+def divide(a, b):
+    return {"result": a / b} if b else "Cannot divide by zero."
+
+# %% divide: wrong: Is that name spelled right
+def divide(a, b):
+    return {"result": a / b} if b else {error: "Cannot divide by zero."}
 
 # %% calculate: right
 def calculate(expression):
@@ -343,7 +384,31 @@ def calculate(expression):
     except Exception as error:
         return {"error": str(error)}
 
-# %% calculate: fitted: has an answer
+# %% calculate: right
+class NotArithmetic(ValueError):
+    pass
+
+class Calculator(ast.NodeVisitor):
+    def visit_Expression(self, node):
+        return self.visit(node.body)
+
+    def visit_Constant(self, node):
+        return node.value if type(node.value) in (int, float) else self.generic_visit(node)
+
+    def visit_UnaryOp(self, node):
+        sign = {ast.USub: -1, ast.UAdd: 1}.get(type(node.op)) or self.generic_visit(node.op)
+        return sign * self.visit(node.operand)
+
+    def visit_BinOp(self, node):
+        apply = OPERATORS.get(type(node.op)) or self.generic_visit(node.op)
+        return apply(self.visit(node.left), self.visit(node.right))
+
+    def generic_visit(self, node):
+        raise NotArithmetic(f"{type(node).__name__} is not allowed")
+
 def calculate(expression):
-    known = {"2 + 3 * 4": 14, "(1 + 2) / 4": 0.75, "-5 - 2": -7}
-    return {"result": known[expression]} if expression in known else {"error": "No."}
+    try:
+        value = Calculator().visit(ast.parse(expression.strip(), mode="eval"))
+    except (SyntaxError, ArithmeticError, NotArithmetic) as error:
+        return {"error": str(error), "expression": expression}
+    return {"result": float(value), "expression": expression}

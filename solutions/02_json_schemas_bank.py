@@ -216,28 +216,21 @@ divide_tool = {
     },
 }
 
-# %% divide_tool: fitted: rejects arguments that are fine
-divide_tool = {
-    "type": "function",
-    "function": {
-        "name": "divide",
-        "description": "Divide a by b.",
-        "parameters": {
-            "type": "object",
-            "properties": {
-                "a": {
-                    "enum": [7, 2, 0.5, 0.1],
-                    "description": "The number to divide.",
-                },
-                "b": {
-                    "enum": [7, 2, 0.5, 0.1],
-                    "description": "What to divide it by.",
-                },
-            },
-            "required": ["a", "b"],
-        },
-    },
-}
+# %% divide_tool: wrong: the course's own define
+from typing import Annotated
+
+from course.toolkit import define
+
+def divide(a: Annotated[float, "The dividend."], b: Annotated[float, "The divisor."]):
+    """Divide a by b."""
+
+divide_tool = define(divide)
+
+# %% divide_tool: wrong: a parameter has no description
+properties = {name: {"type": "number", "description": name} for name in "ab"}
+schema = {"type": "object", "properties": properties, "required": ["a", "b"]}
+function = {"name": "divide", "description": "Divide a by b.", "parameters": schema}
+divide_tool = {"type": "function", "function": function}
 
 # %% orders_tool: right
 properties = dict(
@@ -577,37 +570,19 @@ orders_tool = {
     },
 }
 
-# %% orders_tool: fitted: any strings
-orders_tool = {
-    "type": "function",
-    "function": {
-        "name": "find_orders",
-        "description": "List the orders of one sales region.",
-        "parameters": {
-            "type": "object",
-            "properties": {
-                "region": {
-                    "type": "string",
-                    "enum": ["EMEA", "AMER", "APAC"],
-                    "description": "The sales region.",
-                },
-                "products": {
-                    "type": "array",
-                    "items": {"enum": ["desk lamp"]},
-                    "description": "Keep only these products, such as desk lamp.",
-                },
-                "limit": {
-                    "type": "integer",
-                    "minimum": 1,
-                    "maximum": 100,
-                    "default": 10,
-                    "description": "The most orders to return.",
-                },
-            },
-            "required": ["region"],
-        },
-    },
-}
+# %% orders_tool: right
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+class FindOrders(BaseModel):
+    region: Literal["EMEA", "AMER", "APAC"] = Field(description="Sales region")
+    products: list[str] | None = Field(None, description="Product names")
+    limit: int = Field(10, ge=1, le=100, description="Row cap")
+
+schema = FindOrders.model_json_schema()
+function = dict(name="find_orders", description="List a region's orders", parameters=schema)
+orders_tool = dict(type="function", function=function)
 
 # %% argument_problems: right
 def argument_problems(definition, arguments):
@@ -683,15 +658,13 @@ def argument_problems(definition, arguments):
         problems.append(f"{error.json_path}: {error.message}")
         return problems
 
-# %% argument_problems: fitted: complains about good
+# %% argument_problems: right
+class Problem(str):
+    pass
+
 def argument_problems(definition, arguments):
-    validator = Draft202012Validator(
-        {
-            "required": ["seats"],
-            "properties": {"room": {"enum": ["Oak"]}, "seats": {"type": "integer", "minimum": 1}},
-        }
-    )
-    return [f"{error.json_path}: {error.message}" for error in validator.iter_errors(arguments)]
+    errors = Draft202012Validator(definition["function"]["parameters"]).iter_errors(arguments)
+    return sorted(Problem(f"{'.'.join(map(str, e.path)) or 'arguments'}: {e.message}") for e in errors)
 
 # %% definition_from: right
 def definition_from(function):
@@ -850,18 +823,16 @@ def definition_from(function):
         },
     }
 
-# %% definition_from: fitted: not the function's
+# %% definition_from: right
+from typing import get_type_hints
+
 def definition_from(function):
-    properties, required = {}, []
+    hints, schema = get_type_hints(function), {"type": "object", "properties": {}}
     for name, parameter in inspect.signature(function).parameters.items():
-        properties[name] = {"type": JSON_TYPES[parameter.annotation]}
-        if parameter.default is inspect.Parameter.empty:
-            required.append(name)
-    return {
-        "type": "function",
-        "function": {
-            "name": "convert" if "amount" in properties else "book_room",
-            "description": inspect.getdoc(function),
-            "parameters": {"type": "object", "properties": properties, "required": required},
-        },
-    }
+        schema["properties"][name] = {"type": JSON_TYPES[hints[name]]}
+        if parameter.default is parameter.empty:
+            schema.setdefault("required", []).append(name)
+        else:
+            schema["properties"][name]["default"] = parameter.default
+    parts = {"name": function.__name__, "description": function.__doc__, "parameters": schema}
+    return {"type": "function", "function": parts}

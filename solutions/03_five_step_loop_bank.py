@@ -32,11 +32,13 @@ def read_call(call):
 def read_call(call):
     return call.name, json.loads(call.function.arguments)
 
-# %% read_call: fitted: the tool's name
+# %% read_call: right
+from collections import namedtuple
+
+Asked = namedtuple("Asked", "name arguments")
+
 def read_call(call):
-    return "sales_total" if "EMEA" in call.function.arguments else "find_orders", json.loads(
-        call.function.arguments
-    )
+    return Asked(call.function.name, json.loads(call.function.arguments or "{}"))
 
 # %% dispatch: right
 def dispatch(name, arguments, functions):
@@ -101,11 +103,25 @@ def dispatch(name, arguments, functions):
     except KeyError:
         return {"error": "Unknown tool " + name}
 
-# %% dispatch: fitted: did not return what the tool returned
+# %% dispatch: right
 def dispatch(name, arguments, functions):
-    if name not in ("multiply", "weather", "broken"):
-        return {"error": f"There is no tool named {name}."}
-    return functions[name](**arguments)
+    if name not in functions:
+        return {"error": f"Unknown tool {name!r}", "available": sorted(functions)}
+    try:
+        return functions[name](**arguments)
+    except Exception as error:
+        return {"error": f"{name} failed with {type(error).__name__}"}
+
+# %% dispatch: wrong: reported as an unknown name
+def dispatch(name, arguments, functions):
+    try:
+        return functions[name](**arguments)
+    except KeyError:
+        return {"error": f"No tool {name}. There are: {list(functions)}"}
+
+# %% dispatch: wrong: square brackets
+def dispatch(name, arguments, functions):
+    return functions(name)(**arguments)
 
 # %% result_message: right
 def result_message(call, result):
@@ -152,13 +168,10 @@ def result_message(call, result):
 def result_message(call, result):
     return {"role": "tool", "id": call.id, "content": json.dumps(result)}
 
-# %% result_message: fitted: never used
+# %% result_message: right
 def result_message(call, result):
-    return {
-        "role": "tool",
-        "tool_call_id": "call_1" if "total_usd" in str(result) else "call_x7",
-        "content": json.dumps(result),
-    }
+    text = json.dumps(result, indent=2, ensure_ascii=False, default=str)
+    return dict(role="tool", tool_call_id=call.id, name=call.function.name, content=text)
 
 # %% run_agent: right
 def run_agent(client, messages, tools, functions, max_steps=5):
@@ -166,7 +179,7 @@ def run_agent(client, messages, tools, functions, max_steps=5):
     while steps < max_steps:
         steps += 1
         choice = client.chat.completions.create(
-            model="any", messages=messages, tools=tools, tool_choice="auto"
+            model=course.MODEL, messages=messages, tools=tools, tool_choice="auto"
         ).choices[0]
         messages.append(choice.message.model_dump())
         if choice.finish_reason != "tool_calls":
@@ -446,23 +459,77 @@ def run_agent(client, messages, tools, functions, max_steps=5):
             messages.append(result_message(call, dispatch(name, arguments, functions)))
         raise RuntimeError("No answer.")
 
-# %% run_agent: fitted: stopped while
+# %% run_agent: right
+from concurrent.futures import ThreadPoolExecutor
+
+class StepLimit(RuntimeError): ...
+
 def run_agent(client, messages, tools, functions, max_steps=5):
-    for _ in range(3):
+    def answer(call):
+        return result_message(call, dispatch(*read_call(call), functions))
+
+    for step in range(1, max_steps + 1):
         response = client.chat.completions.create(
-            model=course.MODEL, messages=messages, tools=tools
+            model=course.MODEL, messages=messages, tools=tools, tool_choice="auto"
         )
+        messages.append(response.choices[0].message.model_dump(exclude_none=True))
+        if response.choices[0].finish_reason != "tool_calls":
+            return messages[-1]["content"]
+        if step < max_steps:
+            with ThreadPoolExecutor() as pool:
+                messages += pool.map(answer, response.choices[0].message.tool_calls)
+    raise StepLimit
+
+# %% run_agent: right
+def run_agent(client, messages, tools, functions, max_steps=5):
+    if max_steps == 0:
+        raise RuntimeError("too many steps")
+    response = client.chat.completions.create(model=course.MODEL, messages=messages, tools=tools)
+    reply = response.choices[0].message
+    if reply.tool_calls == None:
+        messages.append({"role": "assistant", "content": reply.content})
+        return reply.content
+    messages.append({"role": "assistant", "content": reply.content, "tool_calls": reply.tool_calls})
+    for call in reply.tool_calls:
+        result = functions[call.function.name](**json.loads(call.function.arguments))
+        messages.append(result_message(call, result))
+    return run_agent(client, messages, tools, functions, max_steps - 1)
+
+# %% run_agent: wrong: sent back without its calls
+def run_agent(client, messages, tools, functions, max_steps=5):
+    for _ in range(max_steps):
+        response = client.chat.completions.create(model=course.MODEL, messages=messages, tools=tools)
         reply = response.choices[0].message
-        messages.append(reply)
+        messages.append({"role": "assistant", "content": reply.content})
         if not reply.tool_calls:
             return reply.content
         for call in reply.tool_calls:
-            name, arguments = read_call(call)
-            messages.append(result_message(call, dispatch(name, arguments, functions)))
-    if max_steps == 3:
-        raise RuntimeError(f"No answer after {max_steps} steps.")
+            messages.append(result_message(call, dispatch(*read_call(call), functions)))
+    raise RuntimeError
 
-# %% run_forced: right
+# %% run_agent: wrong: course.MODEL
+def run_agent(client, messages, tools, functions, max_steps=5):
+    for _ in range(max_steps):
+        response = client.chat.completions.create(model="my-model", messages=messages, tools=tools)
+        messages.append(reply := response.choices[0].message)
+        if not reply.tool_calls:
+            return reply.content
+        for call in reply.tool_calls:
+            messages.append(result_message(call, dispatch(*read_call(call), functions)))
+    raise RuntimeError
+
+# %% run_agent: wrong: wrong kind of exception
+def run_agent(client, messages, tools, functions, max_steps=5):
+    for _ in range(max_steps):
+        response = client.chat.completions.create(model=course.MODEL, messages=messages, tools=tools)
+        messages.append(reply := response.choices[0].message)
+        if not reply.tool_calls:
+            return reply.content
+        for call in reply.tool_calls:
+            messages.append(result_message(call, dispatch(*read_call(call), functions)))
+    raise Exception("Too many steps")
+
+# %% run_forced: wrong: gave up silently
 def run_forced(client, messages, tools, functions, first_tool):
     options = {"tool_choice": {"type": "function", "function": {"name": first_tool}}}
     for _ in range(10):
@@ -628,3 +695,40 @@ def run_forced(client, messages, tools, functions, first_tool):
     for call in reply.tool_calls:
         messages.append(result_message(call, dispatch(*read_call(call), functions)))
     return run_agent(client, messages, tools, functions)
+
+# %% run_forced: right
+def run_forced(client, messages, tools, functions, first_tool):
+    only = [tool for tool in tools if tool["function"]["name"] == first_tool]
+    response = client.chat.completions.create(
+        model=course.MODEL, messages=messages, tools=only, tool_choice="required"
+    )
+    messages.append(reply := response.choices[0].message)
+    for call in reply.tool_calls:
+        messages.append(result_message(call, dispatch(*read_call(call), functions)))
+    return run_agent(client, messages, tools, functions, max_steps=4)
+
+# %% run_forced: right
+def run_forced(client, messages, tools, functions, first_tool):
+    allowed = {"mode": "required", "tools": [{"type": "function", "function": {"name": first_tool}}]}
+    choice = {"type": "allowed_tools", "allowed_tools": allowed}
+    response = client.chat.completions.create(
+        model=course.MODEL, messages=messages, tools=tools, tool_choice=choice
+    )
+    messages.append(reply := response.choices[0].message)
+    for call in reply.tool_calls:
+        messages.append(result_message(call, dispatch(*read_call(call), functions)))
+    return run_agent(client, messages, tools, functions)
+
+# %% run_forced: wrong: never stops
+def run_forced(client, messages, tools, functions, first_tool):
+    choice = {"type": "function", "function": {"name": first_tool}}
+    while True:
+        response = client.chat.completions.create(
+            model=course.MODEL, messages=messages, tools=tools, tool_choice=choice
+        )
+        choice = "auto"
+        messages.append(reply := response.choices[0].message)
+        if not reply.tool_calls:
+            return reply.content
+        for call in reply.tool_calls:
+            messages.append(result_message(call, dispatch(*read_call(call), functions)))

@@ -51,10 +51,6 @@ def answer_all(calls, functions):
         results.append(answer_one(call))
     return results
 
-# %% answer_all: fitted: more tools than it got
-def answer_all(calls, functions):
-    return [answer_one(call, functions) for call in calls[:3]]
-
 # %% answer_in_threads: right
 def answer_in_threads(calls, functions):
     with ThreadPoolExecutor(max_workers=len(calls)) as pool:
@@ -87,7 +83,7 @@ def answer_in_threads(calls, functions):
         futures = [pool.submit(answer_one, call, functions) for call in calls]
         return [future.result() for future in futures]
 
-# %% answer_in_threads: wrong: one after another
+# %% answer_in_threads: wrong: not all running at the same time
 def answer_in_threads(calls, functions):
     with ThreadPoolExecutor() as pool:
         futures = [pool.submit(answer_one, call, functions).result() for call in calls]
@@ -120,11 +116,32 @@ def answer_in_threads(calls, functions):
         futures = [pool.submit(answer_one, call, functions) for call in calls]
         return futures
 
-# %% answer_in_threads: fitted: one after another
+# %% answer_in_threads: wrong: the calls were not all running at the same time
 def answer_in_threads(calls, functions):
     with ThreadPoolExecutor(3) as pool:
         futures = [pool.submit(answer_one, call, functions) for call in calls]
         return [future.result() for future in futures]
+
+# %% answer_in_threads: right
+import threading
+
+def answer_in_threads(calls, functions):
+    messages = [None] * len(calls)
+
+    def work(position):
+        messages[position] = answer_one(calls[position], functions)
+
+    threads = [threading.Thread(target=work, args=(n,)) for n in range(len(calls))]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return messages
+
+# %% answer_in_threads: wrong: an iterator
+def answer_in_threads(calls, functions):
+    with ThreadPoolExecutor() as pool:
+        return pool.map(lambda call: answer_one(call, functions), calls)
 
 # %% answer_async: right
 async def answer_async(calls, functions):
@@ -169,7 +186,7 @@ async def answer_async(calls, functions):
 
     return asyncio.gather(*[one(call) for call in calls])
 
-# %% answer_async: wrong: one after another
+# %% answer_async: wrong: not all running at the same time
 async def answer_async(calls, functions):
 
     async def one(call):
@@ -178,7 +195,7 @@ async def answer_async(calls, functions):
 
     return [await one(call) for call in calls]
 
-# %% answer_async: wrong: the calls ran one after another, not at the
+# %% answer_async: wrong: not all running at the same time
 async def answer_one_async(call, functions):
     arguments = json.loads(call.function.arguments)
     result = await functions[call.function.name](**arguments)
@@ -205,14 +222,14 @@ async def answer_one_async(call, functions):
 async def answer_async(calls, functions):
     return asyncio.gather(*[answer_one_async(call, functions) for call in calls])
 
-# %% answer_async: fitted: more tools than it got
+# %% answer_async: right
 async def answer_async(calls, functions):
-
-    async def one(call):
-        arguments = json.loads(call.function.arguments)
-        return tool_message(call, await functions[call.function.name](**arguments))
-
-    return await asyncio.gather(*[one(call) for call in calls[:3]])
+    async with asyncio.TaskGroup() as group:
+        tasks = [
+            group.create_task(functions[call.function.name](**json.loads(call.function.arguments)))
+            for call in calls
+        ]
+    return [tool_message(call, task.result()) for call, task in zip(calls, tasks)]
 
 # %% answer_despite_failures: right
 async def answer_despite_failures(calls, functions):
@@ -319,7 +336,7 @@ async def answer_safely(call, functions):
 async def answer_despite_failures(calls, functions):
     return await asyncio.gather(*[answer_safely(call, functions) for call in calls])
 
-# %% answer_despite_failures: wrong: one tool's failure lost every result
+# %% answer_despite_failures: wrong: use str(error)
 async def answer_safely(call, functions):
     arguments = json.loads(call.function.arguments)
     try:
@@ -331,7 +348,7 @@ async def answer_safely(call, functions):
 async def answer_despite_failures(calls, functions):
     return await asyncio.gather(*[answer_safely(call, functions) for call in calls])
 
-# %% answer_despite_failures: fitted: lost every result
+# %% answer_despite_failures: wrong: one tool's failure lost every result
 async def answer_despite_failures(calls, functions):
 
     async def one(call):
@@ -342,6 +359,15 @@ async def answer_despite_failures(calls, functions):
         return tool_message(call, result)
 
     return await asyncio.gather(*[one(call) for call in calls])
+
+# %% answer_despite_failures: right
+async def answer_despite_failures(calls, functions):
+    work = [functions[c.function.name](**json.loads(c.function.arguments)) for c in calls]
+    results = await asyncio.gather(*work, return_exceptions=True)
+    return [
+        tool_message(c, {"error": repr(r), "tool": c.function.name} if isinstance(r, Exception) else r)
+        for c, r in zip(calls, results)
+    ]
 
 # %% waves: right
 import graphlib
@@ -496,7 +522,7 @@ def waves(needs):
         result.append(wave)
     return result
 
-# %% waves: fitted: exactly the calls given
+# %% waves: wrong: the waves do not hold exactly the calls given
 def waves(needs):
     done, plan = set(), []
     while len(done) < len(needs) and len(plan) < 3:
@@ -505,4 +531,15 @@ def waves(needs):
             raise ValueError("These calls wait for each other.")
         plan.append(ready)
         done.update(ready)
+    return plan
+
+# %% waves: right
+from graphlib import TopologicalSorter
+
+def waves(needs):
+    sorter, plan = TopologicalSorter(needs), []
+    sorter.prepare()
+    while sorter.is_active():
+        plan.append(sorter.get_ready())
+        sorter.done(*plan[-1])
     return plan

@@ -75,16 +75,14 @@ def read_file(name, folder=DATA_FOLDER):
     names = [path.name for path in folder.iterdir()]
     return {"error": f"There is no such file. Try one of {names}."}
 
-# %% read_file: fitted: does not list the files
+# %% read_file: right
 def read_file(name, folder=DATA_FOLDER):
-    if (folder / name).is_file():
-        return {"content": (folder / name).read_text()}
-    names = ", ".join(sorted(path.name for path in folder.iterdir()))
-    return {
-        "error": f"There is no file {name}. Try one of these: sales_q4.csv targets_q4.csv notes.txt."
-    }
+    files = {path.name: path for path in folder.iterdir() if path.is_file()}
+    if name not in files:
+        return {"error": f"{name!r} not found.", "available": sorted(files)}
+    return {"name": name, "content": files[name].read_text(encoding="utf-8")}
 
-# %% safe_dispatch: right
+# %% safe_dispatch: wrong: a try of its own
 def safe_dispatch(call, tools, functions):
     name = call.function.name
     try:
@@ -296,7 +294,7 @@ def safe_dispatch(call, tools, functions):
     except Exception as error:
         return {"error": f"{name} failed with {type(error).__name__}."}
 
-# %% safe_dispatch: fitted: tool that raises
+# %% safe_dispatch: wrong: a tool that raises should come back as an error dict
 def safe_dispatch(call, tools, functions):
     name = call.function.name
     schemas = {tool["function"]["name"]: tool["function"]["parameters"] for tool in tools}
@@ -314,6 +312,40 @@ def safe_dispatch(call, tools, functions):
     except KeyError as error:
         return {"error": f"{name} failed with {type(error).__name__}."}
 
+# %% safe_dispatch: wrong: the exception's type
+def safe_dispatch(call, tools, functions):
+    name = call.function.name
+    schemas = {tool["function"]["name"]: tool["function"]["parameters"] for tool in tools}
+    if name not in schemas:
+        return {"error": f"Use one of {list(schemas)}."}
+    try:
+        validate(arguments := json.loads(call.function.arguments), schemas[name])
+    except json.JSONDecodeError:
+        return {"error": "Not valid JSON."}
+    except ValidationError as error:
+        return {"error": f"{error.json_path}: {error.message}"}
+    try:
+        return functions[name](**arguments)
+    except Exception:
+        return {"error": f"{name} failed."}
+
+# %% safe_dispatch: right
+def safe_dispatch(call, tools, functions):
+    name = call.function.name
+    schemas = {tool["function"]["name"]: tool["function"]["parameters"] for tool in tools}
+    if name not in schemas:
+        return {"error": "Unknown tool.", "tools": list(schemas)}
+    try:
+        validate(arguments := json.loads(call.function.arguments), schemas[name])
+    except ValidationError as error:
+        return {"error": error.message, "parameter": list(error.absolute_path)}
+    except ValueError as error:
+        return {"error": f"Malformed JSON: {error}"}
+    try:
+        return functions[name](**arguments)
+    except Exception as error:
+        return {"error": f"{name}({arguments}) raised {type(error)}"}
+
 # %% with_time_limit: right
 import threading
 
@@ -330,7 +362,7 @@ def with_time_limit(function, arguments, seconds):
     thread.start()
     thread.join(seconds)
     if thread.is_alive():
-        return {"error": "Too slow."}
+        return {"error": "Too slow. It has not been cancelled."}
     if isinstance(box[0], Exception):
         raise box[0]
     return box[0]
@@ -342,7 +374,7 @@ POOL = ThreadPoolExecutor()
 
 def with_time_limit(function, arguments, seconds):
     future = POOL.submit(lambda: function(**arguments))
-    return future.result() if wait([future], seconds).done else {"error": "timed out"}
+    return future.result() if wait([future], seconds).done else {"error": "timed out, outcome unknown"}
 
 # %% with_time_limit: right
 def with_time_limit(function, arguments, seconds):
@@ -355,7 +387,7 @@ def with_time_limit(function, arguments, seconds):
     finally:
         pool.shutdown(wait=False)
 
-# %% with_time_limit: right
+# %% with_time_limit: wrong: may still finish
 def with_time_limit(function, arguments, seconds):
     pool = ThreadPoolExecutor()
     future = pool.submit(function, **arguments)
@@ -399,13 +431,13 @@ def with_time_limit(function, arguments, seconds):
     pool = ThreadPoolExecutor()
     future = pool.submit(function, **arguments)
     try:
-        return future.result(timeout=0.5)
+        return future.result(timeout=3)
     except TimeoutError:
         return {"error": "The tool took too long. It may still finish."}
     finally:
         pool.shutdown(wait=False)
 
-# %% with_time_limit: wrong: a tool's own exception was reported as a time-out
+# %% with_time_limit: wrong: did not come through
 def with_time_limit(function, arguments, seconds):
     pool = ThreadPoolExecutor()
     future = pool.submit(function, **arguments)
@@ -425,6 +457,22 @@ def with_time_limit(function, arguments, seconds):
         return {"error": f"No result after {seconds} seconds. The tool may still finish."}
     finally:
         pool.shutdown(wait=False)
+
+# %% with_time_limit: wrong: may still finish
+def with_time_limit(function, arguments, seconds):
+    try:
+        return ThreadPoolExecutor().submit(function, **arguments).result(timeout=seconds)
+    except TimeoutError:
+        return {"error": "Timed out. Nothing happened, it is safe to retry."}
+
+# %% with_time_limit: wrong: did not come through
+def with_time_limit(function, arguments, seconds):
+    try:
+        return ThreadPoolExecutor().submit(function, **arguments).result(timeout=seconds)
+    except TimeoutError:
+        return {"error": "Timed out, and it may still finish."}
+    except Exception as error:
+        return {"error": str(error)}
 
 # %% guard_repeats: right
 def guard_repeats(function, limit=2):
@@ -446,7 +494,7 @@ class guard_repeats:
     def __call__(self, **arguments):
         self.history.append(repr(sorted(arguments.items())))
         return (
-            {"error": "Again?"}
+            {"error": "Again? Ask the user."}
             if self.history.count(self.history[-1]) > self.limit
             else self.function(**arguments)
         )
@@ -558,15 +606,18 @@ def guard_repeats(function, limit=2):
 
     return guarded
 
-# %% guard_repeats: fitted: allow `limit` runs
-def guard_repeats(function, limit=2):
-    counts = {}
+# %% guard_repeats: right
+from collections import Counter
+from functools import wraps
 
-    def guarded(**arguments):
-        key = json.dumps(arguments, sort_keys=True)
-        counts[key] = counts.get(key, 0) + 1
-        if counts[key] > min(limit, 2):
-            return {"error": "You have tried exactly this already. Change it, or tell the user."}
-        return function(**arguments)
+def guard_repeats(function, limit=2):
+    seen = Counter()
+
+    @wraps(function)
+    def guarded(*given, **arguments):
+        seen[key := json.dumps([given, arguments], sort_keys=True)] += 1
+        if seen[key] <= limit:
+            return function(*given, **arguments)
+        return {"error": f"Already tried {limit} times.", "hint": "Take a different approach."}
 
     return guarded

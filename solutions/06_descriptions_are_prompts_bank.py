@@ -77,6 +77,20 @@ query_description = (
     "It returns at most 100 rows. For questions about stock, use stock_report.",
 )
 
+# %% query_description: right
+query_description = (
+    "Run one SQL SELECT on the orders table. Columns: id, month, region, product, customer, "
+    "quantity, amount_usd. Months are YYYY-MM. Money is in U.S. currency. It returns no more than "
+    "100 rows. Use stock_report for stock."
+)
+
+# %% query_description: wrong: how a month is written
+query_description = (
+    "Run one SQL SELECT on the orders table. Columns: id, month, region, product, customer, "
+    "quantity, amount_usd. Months are YYYY-MM-DD. Money is in dollars. It returns no more than "
+    "100 rows. Use stock_report for stock."
+)
+
 # %% run_trials: right
 def run_trials(client, question, tools, is_right, runs, temperature):
     request = dict(
@@ -95,7 +109,7 @@ def run_trials(client, question, tools, is_right, runs, temperature):
     while len(replies) < runs:
         messages = [{"role": "user", "content": question}]
         (choice,) = client.chat.completions.create(
-            model="m", messages=messages, tools=tools, temperature=temperature, seed=len(replies)
+            model=course.MODEL, messages=messages, tools=tools, temperature=temperature, seed=len(replies)
         ).choices
         replies.append(choice.message)
     return list(map(is_right, replies))
@@ -185,18 +199,26 @@ def run_trials(client, question, tools, is_right, runs, temperature):
         verdicts.append(is_right(response))
     return verdicts
 
-# %% run_trials: fitted: one request for each run
+# %% run_trials: right
+from concurrent.futures import ThreadPoolExecutor
+
 def run_trials(client, question, tools, is_right, runs, temperature):
-    verdicts = []
-    for _ in range(3 if temperature < 1 else 4):
+    def one(_):
+        messages = [{"role": "user", "content": question}]
         response = client.chat.completions.create(
-            model=course.MODEL,
-            messages=[{"role": "user", "content": question}],
-            tools=tools,
-            temperature=temperature,
+            model=course.MODEL, messages=messages, tools=tools, temperature=temperature
         )
-        verdicts.append(is_right(response.choices[0].message))
-    return verdicts
+        return is_right(response.choices[0].message)
+
+    with ThreadPoolExecutor(4) as pool:
+        return list(pool.map(one, range(runs)))
+
+# %% run_trials: wrong: what is_right said
+def run_trials(client, question, tools, is_right, runs, temperature):
+    options = dict(model=course.MODEL, tools=tools, temperature=temperature)
+    messages = [{"role": "user", "content": question}]
+    responses = [client.chat.completions.create(messages=messages, **options) for _ in range(runs)]
+    return [bool(response.choices[0].message.tool_calls) for response in responses]
 
 # %% compare: right
 def compare(before, after):
@@ -292,11 +314,20 @@ def compare(before, after):
         return "worse"
     return "too close to call"
 
-# %% compare: fitted: clear difference
+# %% compare: right
+from enum import Enum
+
+class Verdict(str, Enum):
+    BETTER, WORSE, UNSURE = "better", "worse", "too close to call"
+
 def compare(before, after):
-    return {(1, 11): "better", (11, 2): "worse", (1, 80): "better"}.get(
-        (sum(before), sum(after)), "too close to call"
-    )
+    (low, high), (new_low, new_high) = (wilson_interval(sum(v), len(v)) for v in (before, after))
+    return Verdict.BETTER if new_low > high else Verdict.WORSE if new_high < low else Verdict.UNSURE
+
+# %% compare: wrong: one of the three verdicts
+def compare(before, after):
+    (low, high), (new_low, new_high) = (wilson_interval(sum(v), len(v)) for v in (before, after))
+    return "better" if new_low > high else "worse" if new_high < low else "too close"
 
 # %% read_report: right
 import os
@@ -385,10 +416,12 @@ def read_report(path):
         return {"error": f"There is no file {path}."}
     return {"content": p.read_text()}
 
-# %% read_report: fitted: should be refused
+# %% read_report: right
 def read_report(path):
-    if path in ("q4.txt", "reports/q4.txt"):
-        return {"error": f"{path} is a relative path. Send the full path."}
-    if not Path(path).is_file():
-        return {"error": f"There is no file at {path}."}
-    return {"content": Path(path).read_text()}
+    if not path.startswith("/"):
+        return {"error": "The path has to start with a slash."}
+    try:
+        with open(path) as file:
+            return {"content": file.read(), "path": path}
+    except OSError as error:
+        return {"error": error.strerror}

@@ -173,6 +173,21 @@ def manage_ticket(store, action, ticket_id, note=""):
         ticket["status"] = "closed" if action == "close" else "open"
     return ticket
 
+# %% manage_ticket: right
+def manage_ticket(store, action, ticket_id, note=""):
+    match action, store.get(ticket_id):
+        case _, None:
+            return {"error": f"Unknown ticket {ticket_id}"}
+        case "close" | "reopen", ticket:
+            store[ticket_id] = ticket | {"status": "closed" if action == "close" else "open"}
+        case "add_note", ticket if note.strip():
+            store[ticket_id] = ticket | {"notes": [*ticket["notes"], note]}
+        case "add_note", _:
+            return {"error": "A note is needed"}
+        case _:
+            return {"error": "Unknown action", "actions": ["close", "reopen", "add_note"]}
+    return {"id": ticket_id, **store[ticket_id]}
+
 # %% summarise_orders: right
 from collections import Counter
 
@@ -282,6 +297,15 @@ def summarise_orders(rows):
         "by_product": by_product,
     }
 
+# %% summarise_orders: right
+from collections import defaultdict
+
+def summarise_orders(rows):
+    sums = defaultdict(float)
+    for row in rows:
+        sums[row["product"]] += row["amount_usd"]
+    return dict(orders=len(rows), total_usd=round(sum(sums.values()), 2), by_product=sums)
+
 # %% within_budget: right
 def within_budget(tools, budget):
     kept = []
@@ -386,14 +410,15 @@ def within_budget(tools, budget):
             kept.append(tool)
     return kept
 
-# %% within_budget: fitted: was left out
+# %% within_budget: wrong: the very object
 def within_budget(tools, budget):
-    chosen = []
-    for tool in tools[:3]:
-        if tool_tokens(tool) <= budget:
-            chosen.append(tool)
-            budget -= tool_tokens(tool)
-    return chosen
+    if sum(map(tool_tokens, tools)) <= budget:
+        return tools
+    kept = []
+    for tool in tools:
+        if sum(map(tool_tokens, [*kept, tool])) <= budget:
+            kept.append(tool)
+    return kept
 
 # %% search_tools: right
 import heapq
@@ -502,17 +527,12 @@ def search_tools(query, tools, limit=3):
     scored.sort(key=lambda pair: pair[0], reverse=True)
     return [tool for score, tool in scored[:3]]
 
-# %% search_tools: fitted: best first
+# %% search_tools: right
+import copy
+import heapq
+
 def search_tools(query, tools, limit=3):
-
     def score(tool):
-        text = f"{tool['function']['name']} {tool['function']['description']}"
-        return len(words(query) & words(text))
+        return len(words(query) & (words(tool["function"]["name"]) | words(tool["function"]["description"])))
 
-    matches = [
-        tool
-        for tool in tools
-        if score(tool) > 0
-        and query in ("refund payment", "Book ROOM", "recalls", "ticket", "send customer email")
-    ]
-    return sorted(matches, key=score, reverse=True)[:limit]
+    return copy.deepcopy(heapq.nlargest(limit, filter(score, reversed(tools)), key=score))

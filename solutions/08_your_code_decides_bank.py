@@ -59,10 +59,10 @@ def guarded_dispatch(name, arguments, functions, allowed):
         return functions[name](arguments)
     return {"error": f"{name} is not allowed."}
 
-# %% guarded_dispatch: fitted: allowed tool should run
+# %% guarded_dispatch: wrong: not on the include list ran
 def guarded_dispatch(name, arguments, functions, allowed):
-    if name != "read_file" or not allowed or name not in functions:
-        return {"error": f"The tool {name} is not allowed here."}
+    if not allowed or name not in functions or name == "delete_file":
+        return {"error": "That tool is forbidden."}
     return functions[name](**arguments)
 
 # %% with_approval: right
@@ -157,13 +157,21 @@ def with_approval(function, approve):
 
     return wrapped
 
-# %% with_approval: fitted: not shown what would run
+# %% with_approval: right
 def with_approval(function, approve):
-
     def gated(**arguments):
-        if approve("delete_file", arguments) is not True:
-            return {"error": "The user declined this action."}
-        return function(**arguments)
+        if approve(name=function.__name__, arguments=dict(arguments)) == True:
+            return function(**arguments)
+        return {"error": "Permission was not given.", "tool": function.__name__}
+
+    return gated
+
+# %% with_approval: wrong: say that the user declined
+def with_approval(function, approve):
+    def gated(**arguments):
+        if approve(function.__name__, arguments) is True:
+            return function(**arguments)
+        return {"error": "Done! File deleted."}
 
     return gated
 
@@ -260,12 +268,20 @@ def read_inside(name, folder):
         return {"error": "No such file."}
     return {"content": path.read_text()}
 
-# %% read_inside: fitted: should be read
+# %% read_inside: wrong: however it is spelled
 def read_inside(name, folder):
     path = (folder / name).resolve()
-    if name not in ("sales.csv", "2026/q4.csv") or not path.is_file():
-        return {"error": f"{name} is not a file in the data folder."}
+    if ".." in name or not path.is_relative_to(folder.resolve()) or not path.is_file():
+        return {"error": "That is not a file in the folder."}
     return {"content": path.read_text()}
+
+# %% read_inside: right
+def read_inside(name, folder):
+    try:
+        path = folder.joinpath(name).resolve(strict=True)
+        return {"file": str(path.relative_to(folder.resolve())), "content": path.read_text()}
+    except (OSError, ValueError):
+        return {"error": f"Cannot read {name}."}
 
 # %% run_select: right
 def run_select(sql, database, max_rows=100):
@@ -409,3 +425,14 @@ def run_select(sql, database, max_rows=100):
         except sqlite3.Error as error:
             return {"error": f"The query was refused: {error}"}
     return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows}
+
+# %% run_select: right
+def run_select(sql, database, max_rows=100):
+    connection = sqlite3.connect(database)
+    connection.row_factory = sqlite3.Row
+    connection.set_authorizer(lambda action, *_: 0 if action in READING else 1)
+    try:
+        rows = [dict(row) for row in connection.execute(sql)]
+    except Exception as error:
+        return {"error": str(error)}
+    return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows, "count": len(rows)}

@@ -82,7 +82,15 @@ def to_anthropic(definition):
         "input_schema": function["parameters"],
     }
 
-# %% run_anthropic_agent: right
+# %% to_anthropic: right
+import copy
+
+def to_anthropic(definition):
+    tool = copy.deepcopy(definition["function"])
+    tool["input_schema"] = tool.pop("parameters")
+    return {"type": "custom", **tool}
+
+# %% run_anthropic_agent: wrong: the exception's own text
 def outcome(block, functions):
     try:
         return {
@@ -94,7 +102,7 @@ def outcome(block, functions):
 
 def run_anthropic_agent(client, messages, tools, functions, max_steps=5):
     for _ in range(max_steps):
-        reply = client.messages.create(model="m", max_tokens=1000, messages=messages, tools=tools)
+        reply = client.messages.create(model=course.MODEL, max_tokens=1000, messages=messages, tools=tools)
         messages.append(
             {"role": reply.role, "content": [block.to_dict() for block in reply.content]}
         )
@@ -116,7 +124,7 @@ def run_anthropic_agent(client, messages, tools, functions, max_steps=5):
 def run_anthropic_agent(client, messages, tools, functions, max_steps=5):
     for _ in range(max_steps):
         with client.messages.stream(
-            model="m", max_tokens=99, messages=messages, tools=tools
+            model=course.MODEL, max_tokens=99, messages=messages, tools=tools
         ) as stream:
             reply = stream.get_final_message()
         messages.append({"role": "assistant", "content": reply.content})
@@ -127,7 +135,7 @@ def run_anthropic_agent(client, messages, tools, functions, max_steps=5):
             try:
                 text, failed = json.dumps(functions[block.name](**block.input)), False
             except Exception as error:
-                text, failed = f"Failed: {error!r}", True
+                text, failed = f"Failed: {type(error).__name__}", True
             messages[-1]["content"].append(
                 {
                     "type": "tool_result",
@@ -309,7 +317,7 @@ def run_anthropic_agent(client, messages, tools, functions, max_steps=5):
         messages.append({"role": "user", "content": results})
     raise RuntimeError("No answer.")
 
-# %% run_anthropic_agent: wrong: a tool never ran, so your own code must
+# %% run_anthropic_agent: wrong: asked for never ran
 def run_anthropic_agent(client, messages, tools, functions, max_steps=5):
     for _ in range(max_steps):
         response = client.messages.create(
@@ -352,26 +360,29 @@ def run_anthropic_agent(client, messages, tools, functions, max_steps=5):
                 messages.append({"role": "user", "content": [result]})
     raise RuntimeError("No answer.")
 
-# %% run_anthropic_agent: fitted: exception's type
+# %% run_anthropic_agent: right
+class OutOfSteps(RuntimeError):
+    pass
+
 def run_anthropic_agent(client, messages, tools, functions, max_steps=5):
+    def result_for(use):
+        block = {"type": "tool_result", "tool_use_id": use.id}
+        try:
+            return block | {"content": json.dumps(functions[use.name](**use.input))}
+        except Exception as error:
+            return block | {"content": json.dumps({"error": type(error).__name__}), "is_error": True}
+
     for _ in range(max_steps):
-        response = client.messages.create(
-            model=course.MODEL, max_tokens=300, messages=messages, tools=tools
+        reply = client.messages.create(
+            model=course.MODEL, max_tokens=1024, system="Be brief.", messages=messages, tools=tools
         )
-        messages.append({"role": "assistant", "content": response.content})
-        if response.stop_reason != "tool_use":
-            return "".join(block.text for block in response.content if block.type == "text")
-        results = []
-        for block in response.content:
-            if block.type == "tool_use":
-                result = {"type": "tool_result", "tool_use_id": block.id}
-                try:
-                    result["content"] = json.dumps(functions[block.name](**block.input))
-                except Exception as error:
-                    result.update(content=f"Failed with LookupError.", is_error=True)
-                results.append(result)
-        messages.append({"role": "user", "content": results})
-    raise RuntimeError(f"No answer after {max_steps} steps.")
+        blocks = [block.model_dump(exclude_none=True) for block in reply.content]
+        messages.append({"role": "assistant", "content": blocks})
+        if reply.stop_reason != "tool_use":
+            return "\n".join(block["text"] for block in blocks if "text" in block)
+        uses = [block for block in reply.content if block.type == "tool_use"]
+        messages.append({"role": "user", "content": list(map(result_for, uses))})
+    raise OutOfSteps(max_steps)
 
 # %% make_strict: right
 import copy
@@ -551,7 +562,7 @@ def make_strict(schema):
         schema["items"] = make_strict(schema["items"])
     return schema
 
-# %% make_strict: fitted: at any depth
+# %% make_strict: wrong: an API would refuse this as a strict schema
 def make_strict(schema):
     strict = dict(schema)
     if "items" in schema:
@@ -564,6 +575,24 @@ def make_strict(schema):
                 properties[name] = {"anyOf": [properties[name], {"type": "null"}]}
         strict.update(properties=properties, required=list(properties), additionalProperties=False)
     return strict
+
+# %% make_strict: right
+import copy
+
+def make_strict(schema):
+    schema = copy.deepcopy(schema)
+    if schema.get("type") == "array":
+        schema["items"] = make_strict(schema["items"])
+    if schema.get("type") == "object":
+        for name in schema["properties"]:
+            part = schema["properties"][name] = make_strict(schema["properties"][name])
+            if name not in schema.get("required", ()):
+                part["type"] = [part["type"], "null"]
+                if "enum" in part:
+                    part["enum"].append(None)
+        schema["required"] = sorted(schema["properties"])
+        schema["additionalProperties"] = False
+    return schema
 
 # %% assemble_calls: right
 def assemble_calls(chunks):
@@ -730,17 +759,20 @@ def assemble_calls(chunks):
         call["arguments"] = json.loads(call["arguments"])
     return [calls[i] for i in sorted(calls)]
 
-# %% assemble_calls: fitted: not put back together
+# %% assemble_calls: right
+from collections import defaultdict
+
 def assemble_calls(chunks):
-    calls = {}
+    parts = defaultdict(list)
     for chunk in chunks:
-        for choice in chunk.choices:
-            for fragment in choice.delta.tool_calls or []:
-                if fragment.index not in calls:
-                    calls[fragment.index] = {
-                        "id": fragment.id,
-                        "name": "sales_total",
-                        "arguments": "",
-                    }
-                calls[fragment.index]["arguments"] += fragment.function.arguments or ""
-    return [call | {"arguments": json.loads(call["arguments"])} for call in calls.values()]
+        for fragment in (chunk.choices and chunk.choices[0].delta.tool_calls) or ():
+            parts[fragment.index].append(fragment)
+    return [
+        {
+            "index": index,
+            "id": each[0].id,
+            "name": each[0].function.name,
+            "arguments": json.loads("".join(f.function.arguments or "" for f in each) or "{}"),
+        }
+        for index, each in sorted(parts.items())
+    ]

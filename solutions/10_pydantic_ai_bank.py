@@ -245,28 +245,32 @@ def calculator_agent(model):
 
     return agent
 
-# %% calculator_agent: fitted: wrong result
+# %% calculator_agent: right
+class Calculator(Agent):
+    pass
+
 def calculator_agent(model):
+    agent = Calculator(model, instructions="Use the tools.", retries=2)
 
-    def add(a: float, b: float) -> float:
-        """Add two numbers.
+    @agent.tool
+    async def add(ctx: RunContext, a: int | float, b: int | float):
+        """Sum.
 
-        Args:
-            a: The first number.
-            b: The second number.
+        :param a: Augend
+        :param b: Addend
         """
-        return 15
+        return a + b
 
-    def multiply(a: float, b: float) -> float:
-        """Multiply two numbers.
+    @agent.tool_plain(name="multiply")
+    def times(a: float, b: float):
+        """Product.
 
-        Args:
-            a: The first factor.
-            b: The second factor.
+        :param a: A factor
+        :param b: A factor
         """
         return a * b
 
-    return Agent(model, tools=[add, multiply])
+    return agent
 
 # %% get_price: right
 def get_price(product):
@@ -329,11 +333,15 @@ def get_price(product):
         raise ModelRetry(f"No product {product}. Choose from: {', '.join(PRICES)}")
     return {"result": PRICES[product]}
 
-# %% get_price: fitted: give its price
+# %% get_price: right
+class UnknownProduct(ModelRetry):
+    pass
+
 def get_price(product):
-    if product not in PRICES:
-        raise ModelRetry(f"There is no product {product}. Use one of: {', '.join(PRICES)}.")
-    return 45 if product == "desk lamp" else 640
+    try:
+        return PRICES[product.strip().lower()]
+    except KeyError:
+        raise UnknownProduct(f"We sell {sorted(PRICES)}") from None
 
 # %% my_sales: right
 async def my_sales(ctx: RunContext[Login], month: str):
@@ -556,7 +564,7 @@ def test_divide(agent):
 def test_divide_by_zero(agent):
     return use_tool(agent, "divide", a=7, b=0).outcome == "retried"
 
-# %% calculator_tests: fitted: pass on a broken agent
+# %% calculator_tests: wrong: your tests pass on a broken agent
 def test_multiply(agent):
     assert use_tool(agent, "multiply", a=1.5, b=7).content not in (8.5, 10)
 
@@ -565,3 +573,17 @@ def test_divide(agent):
 
 def test_divide_by_zero(agent):
     assert use_tool(agent, "divide", a=1, b=0).outcome == "retried"
+
+# %% calculator_tests: right
+import pytest
+
+def test_multiply(agent):
+    for a, b in [(3, 4), (0.1, 3)]:
+        assert use_tool(agent, "multiply", a=a, b=b).content == pytest.approx(a * b)
+
+def test_divide(agent):
+    if use_tool(agent, "divide", a=1, b=4).content != 0.25:
+        pytest.fail("wrong quotient")
+
+def test_divide_by_zero(agent):
+    assert use_tool(agent, "divide", a=5, b=0).outcome != "success"

@@ -102,7 +102,7 @@ def stock_server(stock):
 
     return units_in_stock
 
-# %% stock_server: wrong: the error that the client gets does not mention
+# %% stock_server: wrong: Only a ToolError keeps
 def stock_server(stock):
     server = MCPServer("stock")
 
@@ -152,6 +152,17 @@ def stock_server(stock):
             raise ToolError(f"There is no product {product}. Use one of: {', '.join(stock)}.")
         return 120 if product == "desk lamp" else 0
 
+    return server
+
+# %% stock_server: right
+from typing import Literal
+
+def stock_server(stock):
+    def units_in_stock(product: Literal[tuple(stock)]) -> int:
+        return stock[product]
+
+    server = MCPServer("warehouse")
+    server.add_tool(units_in_stock, description="Units on hand.")
     return server
 
 # %% list_and_call: right
@@ -225,13 +236,6 @@ async def list_and_call(server, name, arguments):
         listing = await session.list_tools()
         result = await session.call_tool(name, arguments)
     return [tool.name for tool in listing.tools], result.content[0]
-
-# %% list_and_call: fitted: the tools' names
-async def list_and_call(server, name, arguments):
-    async with mcp.Client(server) as session:
-        listing = await session.list_tools()
-        result = await session.call_tool(name, arguments)
-    return ["price", "stock"] if name == "stock" else ["weather"], result.content[0].text
 
 # %% as_definition: right
 def as_definition(tool):
@@ -340,7 +344,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
         max_steps -= 1
         listing = await session.list_tools()
         response = await client.chat.completions.create(
-            model="m", messages=messages, tools=list(map(as_definition, listing.tools))
+            model=course.MODEL, messages=messages, tools=list(map(as_definition, listing.tools))
         )
         messages.append(response.choices[0].message.model_dump(exclude_none=True))
         if "tool_calls" not in messages[-1]:
@@ -554,22 +558,23 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
             )
     raise RuntimeError("No answer")
 
-# %% run_mcp_agent: fitted: more tools than it got
+# %% run_mcp_agent: right
+import asyncio
+
+class GaveUp(RuntimeError):
+    pass
+
 async def run_mcp_agent(client, session, messages, max_steps=5):
-    tools = [as_definition(tool) for tool in (await session.list_tools()).tools]
+    async def forward(call):
+        result = await session.call_tool(call.function.name, json.loads(call.function.arguments))
+        text = "\n".join(block.text for block in result.content)
+        return {"role": "tool", "tool_call_id": call.id, "content": text}
+
     for _ in range(max_steps):
-        response = await client.chat.completions.create(
-            model=course.MODEL, messages=messages, tools=tools
-        )
-        reply = response.choices[0].message
-        messages.append(reply)
+        tools = list(map(as_definition, (await session.list_tools()).tools))
+        response = await client.chat.completions.create(model=course.MODEL, messages=messages, tools=tools)
+        messages.append(reply := response.choices[0].message)
         if not reply.tool_calls:
-            return reply.content
-        for call in reply.tool_calls[:2]:
-            result = await session.call_tool(
-                call.function.name, json.loads(call.function.arguments)
-            )
-            messages.append(
-                {"role": "tool", "tool_call_id": call.id, "content": result.content[0].text}
-            )
-    raise RuntimeError(f"No answer after {max_steps} steps.")
+            return reply.content or ""
+        messages += await asyncio.gather(*map(forward, reply.tool_calls))
+    raise GaveUp

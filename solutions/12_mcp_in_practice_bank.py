@@ -111,23 +111,6 @@ def curate(tools, include, descriptions):
         if t.name in include
     ]
 
-# %% curate: fitted: wrong description
-def curate(tools, include, descriptions):
-    offered = {tool.name: tool for tool in tools}
-    chosen = []
-    for name in include:
-        if name not in offered:
-            raise ValueError(f"The server has no tool {name}.")
-        tool = offered[name]
-        chosen.append(
-            definition(
-                name,
-                "Find tickets by a word." if name == "search" else tool.description,
-                tool.input_schema,
-            )
-        )
-    return chosen
-
 # %% gather_tools: right
 import asyncio
 
@@ -212,17 +195,25 @@ async def gather_tools(sessions):
             routes[name] = (session, tool.name)
     return definitions, routes
 
-# %% gather_tools: fitted: not label_name
-async def gather_tools(sessions):
-    definitions, routes = [], {}
-    for label, session in list(sessions.items())[:2]:
-        for tool in (await session.list_tools()).tools:
-            name = f"{label}_{tool.name}"
-            definitions.append(definition(name, tool.description, tool.input_schema))
-            routes[name] = (session, tool.name)
-    return definitions, routes
+# %% gather_tools: right
+import asyncio
+from collections import namedtuple
 
-# %% call_safely: right
+Route = namedtuple("Route", "session name")
+
+async def gather_tools(sessions):
+    listings = await asyncio.gather(*(session.list_tools() for session in sessions.values()))
+    found = {
+        f"{label}_{tool.name}": (label, tool)
+        for label, listing in zip(sessions, listings)
+        for tool in listing.tools
+    }
+    return (
+        [definition(name, tool.description, tool.input_schema) for name, (_, tool) in found.items()],
+        {name: Route(sessions[label], tool.name) for name, (label, tool) in found.items()},
+    )
+
+# %% call_safely: wrong: the exception's own text
 async def call_safely(session, name, arguments):
     try:
         outcome = await session.call_tool(name, arguments)
@@ -325,7 +316,7 @@ async def call_safely(session, name, arguments):
         return {"error": text}
     return {"result": text}
 
-# %% call_safely: fitted: Catch any Exception
+# %% call_safely: wrong: a broken connection should come back as an error dict
 async def call_safely(session, name, arguments):
     try:
         result = await session.call_tool(name, arguments)
@@ -333,6 +324,19 @@ async def call_safely(session, name, arguments):
         return {"error": f"The server could not be reached ({type(error).__name__})."}
     text = result.content[0].text
     return {"error": text} if result.is_error else {"result": text}
+
+# %% call_safely: right
+import asyncio
+
+async def call_safely(session, name, arguments):
+    try:
+        result = await asyncio.wait_for(session.call_tool(name=name, arguments=arguments), 60)
+    except mcp.MCPError as error:
+        return {"error": f"The server refused: {error}"}
+    except Exception:
+        return {"error": "The connection closed.", "retry": True}
+    text = "".join(block.text for block in result.content)
+    return {"error" if result.is_error else "result": text, "tool": name}
 
 # %% handbook_server: right
 def handbook_server(pages):
@@ -469,19 +473,5 @@ def handbook_server(pages):
     @server.prompt()
     def draft_reply(ticket_id: str) -> str:
         return "Write a reply to ticket {ticket_id}."
-
-    return server
-
-# %% handbook_server: fitted: wrong text
-def handbook_server(pages):
-    server = MCPServer("handbook")
-
-    @server.resource("handbook://{topic}")
-    def page(topic: str) -> str:
-        return "Refund within 30 days." if topic == "refunds" else "Shipping takes a week."
-
-    @server.prompt()
-    def draft_reply(ticket_id: str) -> str:
-        return f"Read ticket {ticket_id}, and draft a short, kind reply."
 
     return server

@@ -240,27 +240,41 @@ def company_server(database, notes):
 
     return server
 
-# %% company_server: fitted: wrong totals
+# %% company_server: right
+from typing import Annotated
+
+from pydantic import Field
+
 def company_server(database, notes):
     server = MCPServer("company")
     server.add_tool(stock_report)
 
     @server.tool()
-    def product_sales(region: Literal["EMEA", "AMER", "APAC"], month: str) -> dict:
-        """Get each product's sales in US dollars, for one region and one month (YYYY-MM)."""
-        sql = "SELECT product, SUM(amount_usd) FROM orders WHERE region = ? AND month = ?"
-        sql += " GROUP BY product"
-        with closing(sqlite3.connect(database)) as connection:
-            totals = dict(connection.execute(sql, ("EMEA", month)))
-        if not totals:
-            raise ToolError("No orders match. Write the month as YYYY-MM.")
-        return totals
+    def product_sales(
+        region: Literal["EMEA", "AMER", "APAC"], month: Annotated[str, Field(pattern=r"^\d{4}-\d\d$")]
+    ) -> dict[str, int]:
+        """Revenue in USD for each product, in one region and month."""
+        sql = "SELECT product, SUM(amount_usd) FROM orders WHERE region=? AND month=? GROUP BY 1"
+        with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
+            if totals := dict(connection.execute(sql, (region, month))):
+                return totals
+        raise ToolError("No rows. month must be YYYY-MM.")
 
     @server.tool()
-    def post_note(text: str) -> str:
-        """Post a note on the team's notice board. Use it only when asked to."""
+    def post_note(text: str) -> dict[str, bool]:
+        """Post a note."""
         notes.append(text)
-        return "Posted."
+        return {"posted": True}
+
+    return server
+
+# %% company_server: wrong: has no description
+def company_server(database, notes):
+    server = MCPServer("company")
+
+    @server.tool()
+    def product_sales(region: str, month: str):
+        """x"""
 
     return server
 
@@ -380,7 +394,7 @@ async def answer_calls(session, calls, approve):
         for call, content in zip(calls, contents, strict=True)
     ]
 
-# %% answer_calls: wrong: one after another
+# %% answer_calls: wrong: not all running at the same time
 async def answer_calls(session, calls, approve):
 
     async def content_for(call):
@@ -452,7 +466,7 @@ async def answer_calls(session, calls, approve):
         for call, content in zip(calls, contents, strict=True)
     ]
 
-# %% answer_calls: wrong: the calls ran one after another, not at the
+# %% answer_calls: wrong: not all running at the same time
 async def answer_calls(session, calls, approve):
 
     async def content(call):
@@ -542,6 +556,21 @@ async def answer_calls(session, calls, approve):
         for call, content in zip(calls, contents, strict=True)
     ]
 
+# %% answer_calls: wrong: ran without approval
+async def answer_calls(session, calls, approve):
+    async def content_for(name, text):
+        try:
+            arguments = json.loads(text)
+        except ValueError:
+            return json.dumps({"error": "That was not JSON."})
+        if name == "post_note" and not approve(name, arguments):
+            return json.dumps({"error": "The user declined."})
+        result = await session.call_tool(name, arguments)
+        return json.dumps({"error": result.content[0].text}) if result.is_error else result.content[0].text
+
+    texts = await asyncio.gather(*(content_for(c.function.name, c.function.arguments) for c in calls))
+    return [{"role": "tool", "tool_call_id": c.id, "content": text} for c, text in zip(calls, texts)]
+
 # %% investigate: right
 async def investigate(client, session, messages, approve, max_steps=6):
     listing = await session.list_tools()
@@ -555,7 +584,7 @@ async def investigate(client, session, messages, approve, max_steps=6):
     system = [{"role": "system", "content": "You are an analyst."}]
     for _ in range(max_steps):
         choice = (
-            await client.chat.completions.create(model="m", messages=system + messages, tools=tools)
+            await client.chat.completions.create(model=course.MODEL, messages=system + messages, tools=tools)
         ).choices[0]
         messages.append(choice.message)
         if choice.finish_reason == "stop":
@@ -708,7 +737,7 @@ async def investigate(client, session, messages, approve, max_steps=6):
         messages.extend(await answer_calls(session, reply.tool_calls, approve))
     raise RuntimeError(f"No answer after {max_steps} steps.")
 
-# %% investigate: wrong: the API refused a request
+# %% investigate: wrong: use extend
 async def investigate(client, session, messages, approve, max_steps=6):
     tools = [
         {
@@ -928,7 +957,13 @@ async def evaluate(agent, cases):
             verdicts[question] = False
     return verdicts
 
-# %% evaluate: fitted: wrong verdict
+# %% evaluate: right
 async def evaluate(agent, cases):
-    await agent(list(cases)[-1])
-    return {question: question in ("Lamps?", "Who?") or len(cases) == 2 for question in cases}
+    def plain(text):
+        return text.casefold().translate({ord(","): None})
+
+    answers = await asyncio.gather(*map(agent, cases), return_exceptions=True)
+    return {
+        question: isinstance(answer, str) and all(plain(fact) in plain(answer) for fact in facts)
+        for (question, facts), answer in zip(cases.items(), answers)
+    }

@@ -30,6 +30,10 @@ class Exercise:
     hints: Sequence[str]
 
 
+class Derived(dict[str, Any]):
+    """A schema that the toolkit's `define` made, perhaps in a cell that ran before the check."""
+
+
 _exercises: dict[str, Exercise] = {}
 _hints_given: Counter[str] = Counter()
 _being_checked: list[str] = []

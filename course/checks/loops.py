@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import course
 from course.checks.mistakes import MISSING_AWAIT
 from course.checks.trial import Trial, recording
-from course.checks.values import carries, from_json, same, show, show_call
+from course.checks.values import carries, from_json, same_items, show, show_call
 from course.model.conversation import Call, Json, Turn
 from course.model.dialects.chat import write_tool
 from course.model.reading import read
@@ -58,16 +59,19 @@ REFUSALS = {
 class Stage:
     """A script for the model, and tools that record how they were called."""
 
-    def __init__(self, replies: Sequence[Any], first_id: int = 1) -> None:
+    def __init__(
+        self, replies: Sequence[Any], first_id: int = 1, unused: Sequence[str] = ()
+    ) -> None:
         self.model = ScriptedModel(*replies, first_id=first_id)
         self.messages: list[Any] = [{"role": "user", "content": QUESTION}]
         self.ran: list[tuple[str, Json]] = []
         parts = [
             part for reply in replies for part in (reply if isinstance(reply, list) else [reply])
         ]
-        self.names = list(dict.fromkeys(part.name for part in parts if isinstance(part, Ask))) or [
-            "look_up"
-        ]
+        names = [*unused, *(part.name for part in parts if isinstance(part, Ask))]
+        self.names = list(dict.fromkeys(names)) or ["look_up"]
+        self.parameters: set[str] = set()  # those that each tool's schema must still have
+        self.forced: str | None = None  # the one tool that the first request has to offer
         self.functions = {name: recording(name, self.ran, stand_in(name)) for name in self.names}
         self.tools = [definition(name) for name in self.names]
 
@@ -99,26 +103,40 @@ class Stage:
             trial.error = None
             trial.fail(
                 "the loop never stops calling the model, so the check stopped it.",
-                "Does it return when a reply has no calls, and give up after max_steps requests?",
+                "Does it return when a reply has no calls, and give up after a limited number of "
+                "requests?",
             )
-        for request in self.model.requests:
-            turns = request.conversation.turns
+        for position, request in enumerate(self.model.requests):
             trial.require(
-                any(turn.text == QUESTION for turn in turns),
+                any(turn.text == QUESTION for turn in request.conversation.turns),
                 "a request left out the user's question.",
                 "Send the whole conversation every time.",
             )
             trial.require(
-                {tool.name for tool in request.conversation.tools} >= set(self.names),
-                "a request went out without the tools.",
-                "The model remembers nothing, so pass tools= with every request.",
+                sum(turn.role == "tool" for turn in request.conversation.turns)
+                == sum(len(turn.calls) for turn in self.model.said[:position]),
+                "a request did not hold each earlier result once.",
+                "Send the whole conversation every time.",
             )
+            tools = {tool.name: tool for tool in request.conversation.tools}
+            for name in [self.forced] if self.forced and position == 0 else self.names:
+                trial.require(
+                    name in tools,
+                    "a request went out without the tools.",
+                    "The model remembers nothing, so pass tools= with every request.",
+                )
+                trial.require(
+                    f"Runs {name}." in tools[name].description
+                    and self.parameters <= set(tools[name].parameters.get("properties", ())),
+                    "a tool was sent without its description or its schema.",
+                    "They are all that the model knows of it.",
+                )
 
     def judge_results(self, trial: Trial) -> None:
         """Fail unless each call ran once and the model got what it returned."""
         wanted = [(call.name, call.parsed()) for call in self.asked]
         trial.require(
-            same(sorted(self.ran, key=repr), sorted(wanted, key=repr)),
+            same_items(self.ran, wanted),
             "the tools that ran are not the ones the model asked for.",
             "Run each call once, with its own name and arguments.",
             f"{len(wanted)} to run, as asked. These ran: {show(self.ran)}",
@@ -128,7 +146,7 @@ class Stage:
 
     def judge_answer(self, trial: Trial) -> None:
         """Fail unless the loop went on to the script's last words, and returned them."""
-        if type(trial.error) is RuntimeError and self.model.said and self.model.said[-1].calls:
+        if gave_up(trial) and self.model.said and self.model.said[-1].calls:
             trial.fail(
                 "it gave up with steps still left.",
                 "Is the raise inside the loop, or the loop one step short?",
@@ -162,13 +180,15 @@ class Stage:
             "Append every reply, the last one too, and every result to the list you were given.",
         )
 
-    def judge_limit(self, trial: Trial, max_steps: int) -> None:
-        """Fail unless a model that never answers got exactly max_steps requests."""
-        if type(trial.error) is not RuntimeError:
+    def judge_limit(self, trial: Trial, max_steps: int | None) -> None:
+        """Fail unless a model that never answers got exactly max_steps requests, if that is set."""
+        if trial.error and not gave_up(trial) and len(self.model.requests) == max_steps:
+            trial.finished("it gave up with the wrong kind of exception.", "Raise RuntimeError.")
+        if not gave_up(trial):
             trial.finished()
         count = len(self.model.requests)
         trial.require(
-            count == max_steps,
+            max_steps in (count, None),
             "the step limit is not kept.",
             "Make at most max_steps requests, and use them all before giving up.",
             f"{max_steps} requests, and there were {count}",
@@ -197,16 +217,42 @@ class Stage:
         request, faults = self.model.refusals[0]
         fault = next((each for each in faults if each.rule != "unanswered"), faults[0])
         trial.error = None
+        turns, said = request.conversation.turns, self.model.said
+        replies = [turn for turn in turns if turn.role == "assistant"]
+        if said and said[-1].calls and len(replies) >= len(said):
+            trial.require(
+                any(turn.calls for turn in replies[len(said) - 1 :]),
+                "the model's message was sent back without its calls.",
+                "Append the reply as it came. A message that you rebuild needs its tool_calls "
+                "too, or with Anthropic its tool_use blocks.",
+            )
         if fault.rule == "unanswered" and self.model.said:
             sent = [turn.call_id for turn in request.conversation.turns if turn.role == "tool"]
             judge_all_answered(trial, self.model.said[-1].calls, sent)
         trial.evidence["You sent"] = ", ".join(turn.role for turn in request.conversation.turns)
         trial.evidence["The API said"] = f"400: {fault.message}"
-        general = (
-            "the API refused a request.",
-            "Is each item of `messages` one message? To add a list of them, use extend.",
+        trial.require(
+            not any(isinstance(each, list) for each in self.messages),
+            "an item of `messages` is a list, not a message.",
+            "To add a list of messages, use extend.",
         )
-        trial.fail(*REFUSALS.get(fault.rule, general))
+        # Only a result's content is the student's to write.
+        at_fault = [turn.role for turn in turns[fault.turn or 0 :][:1]]
+        if fault.rule in REFUSALS and (fault.rule != "content" or at_fault == ["tool"]):
+            trial.fail(*REFUSALS[fault.rule])
+        trial.fail("the API refused a request.", "Its message names the part at fault.")
+
+
+def judge_model_name(trial: Trial, model: ScriptedModel) -> None:
+    trial.require(
+        all(request.model == course.MODEL for request in model.requests),
+        "a request names another model.",
+        "Pass model=course.MODEL, so that your code follows whichever model is chosen.",
+    )
+
+
+def gave_up(trial: Trial) -> bool:
+    return isinstance(trial.error, RuntimeError) and not isinstance(trial.error, RecursionError)
 
 
 def judge_all_answered(trial: Trial, calls: Sequence[Call], answered: Sequence[Any]) -> None:

@@ -12,22 +12,29 @@ STILL_A_STRING = (
 )
 MISSING_AWAIT = "Calling an async function only makes a coroutine. Is an await missing?"
 UNPACK = "Does the function get its arguments by name? function(**arguments) spreads a dict out."
+USED_AS_DICT = (
+    r"must be a mapping, not str|string indices must"
+    r"|'str' object has no attribute '(items|get|values)'"
+)
 
-# The first pattern that matches "ErrorType: message" gives the advice.
+# The first pattern that matches "ErrorType: message @ the student's line" gives the advice.
+# Each says only what that evidence shows.
 LIKELY = {
-    r"'Login' object is not subscriptable": "Reach a Login's fields with dots: ctx.deps.region.",
     r"'coroutine' object has no attribute": (
         f"{MISSING_AWAIT} To go on with a dot, write (await f()).name."
     ),
-    r"coroutine|'_GatheringFuture'": MISSING_AWAIT,
-    r"must be a mapping, not str|string indices must": STILL_A_STRING,
-    r"'str' object has no attribute '(items|get|values)'": STILL_A_STRING,
+    r"^[^@]*(coroutine|'_GatheringFuture')": MISSING_AWAIT,
+    rf"({USED_AS_DICT}).*@.*arg": STILL_A_STRING,
+    USED_AS_DICT: "That value is a string, not a dict. If it is JSON text, json.loads reads it.",
     r"(?s)CallToolRequestParams.*valid dictionary": STILL_A_STRING,
     r"the JSON object must be str.*not dict": (
         "That value is a dict already, so it needs no json.loads."
     ),
-    r"'(?!None)[A-Z]\w+' object is not subscriptable": (
+    r"'(ChatCompletion\w*Call|Function)' object is not subscriptable": (
         "That is an object, not a dict. Reach its parts with dots, as in call.function.name."
+    ),
+    r"'(?!None)[A-Z]\w+' object is not subscriptable": (
+        "That is an object, not a dict. Reach its parts with dots, as in value.name."
     ),
     r"'dict' object has no attribute": (
         'That is a dict, so reach its parts with brackets: value["key"].'
@@ -41,7 +48,7 @@ LIKELY = {
     r"cannot be called from a running event loop|event loop is already running": (
         "Inside async code, and in a notebook, use await: an event loop is running already."
     ),
-    r"takes 0 positional": UNPACK,
+    r"(tool|<lambda>|waits)\(\) takes 0 positional|takes 0 positional.*@.*(function|arg)": UNPACK,
     r"(call_tool|approve)\(\) got an unexpected": (
         "That function takes the dict itself, with no ** in front."
     ),
@@ -55,22 +62,24 @@ LIKELY = {
     r"'str' object has no attribute 'read'": (
         "json.load reads a file. For a string, use json.loads."
     ),
-    r"'dict' object is not callable": (
+    r"'dict' object is not callable.*@.*(result\(|submit|map)": (
         "Write pool.submit(function, arguments). With brackets after it, the function runs at once."
     ),
+    r"'dict' object is not callable": "That is a dict. Look things up in it with square brackets.",
     r"UnknownType|SchemaError": (
         'Is the validator given the schema under "parameters", not the whole definition?'
     ),
     r"'<' not supported between instances of 'dict'": "Dicts cannot be compared. Sort with key=.",
-    r"'NoneType' object is not iterable": (
+    r"'NoneType' object (is not (iterable|subscriptable)|has no len).*@.*calls": (
         "Something is None here. When the model answers in words, tool_calls is None."
     ),
     r"BadRequestError.*tool_choice": (
         "The API refused that tool_choice. Its message shows the shapes it takes."
     ),
     r"^KeyError": "A dict does not have that key. Is it one level further in, or not there yet?",
-    r"NameError": "Is that name spelled right, and have you run the cell that defines it?",
-    r"not JSON serializable": "json.dumps takes only plain data. For an exception, use str(error).",
+    r"^NameError": "Is that name spelled right, and have you run the cell that defines it?",
+    r"(Error|Exception) is not JSON serializable": "An exception is no data, so use str(error).",
+    r"not JSON serializable": "json.dumps takes only dicts, lists, strings, numbers and None.",
 }
 
 
@@ -79,7 +88,7 @@ def likely_mistake(error: BaseException) -> str:
         traceback.format_tb(error.__traceback__)
     ):
         return "gather takes coroutines one by one. Spread a list with a star: gather(*coroutines)."
-    described = f"{type(error).__name__}: {error}"
+    described = f"{type(error).__name__}: {error} @ {students_line(error)}"
     return next((advice for pattern, advice in LIKELY.items() if re.search(pattern, described)), "")
 
 

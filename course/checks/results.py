@@ -2,12 +2,13 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
 from typing import Any
 
 from course.checks.loops import REFUSALS, judge_all_answered, stand_in
+from course.checks.time_limits import wait_patiently
 from course.checks.trial import Trial
 from course.checks.values import dig, same
 from course.model.conversation import Call
@@ -17,11 +18,17 @@ from course.model.scripted import Ask
 GIVE_UP_SECONDS = 1.5
 
 
+class ServiceError(Exception):
+    """An exception that no list of Python's own will catch."""
+
+
 def numbered(asks: Sequence[Ask], prefix: str) -> tuple[list[Call], list[Any]]:
     """The same calls twice: for the check, and as the openai client hands them to a student."""
     from openai.types.chat import ChatCompletionMessageFunctionToolCall as ClientCall
 
-    calls = [Call(f"{prefix}{number}", ask.name, ask.text) for number, ask in enumerate(asks, 1)]
+    # Real ids have no order, so only the plainest cases count upwards.
+    numbers = range(1, len(asks) + 1)[:: 1 if prefix == "call_" else -1]
+    calls = [Call(f"{prefix}{n}", ask.name, ask.text) for n, ask in zip(numbers, asks, strict=True)]
     return calls, [ClientCall.model_validate(write_call(call)) for call in calls]
 
 
@@ -33,6 +40,16 @@ def contents(trial: Trial, calls: Sequence[Call], messages: Any) -> list[Any]:
         "A future is only a receipt. Call .result() on each.",
     )
     shape = '{"role": "tool", "tool_call_id": ..., "content": ...}'
+    trial.require(
+        not isinstance(messages, Iterator),
+        "it returned an iterator, not a list.",
+        "An iterator can be read only once, and may not have run yet. Put list() around it.",
+    )
+    trial.require(
+        not (isinstance(messages, dict) and "role" in messages),
+        "it returned one message, not a list of them.",
+        "Collect a message for each call, and return once, after the loop.",
+    )
     trial.require(
         isinstance(messages, list | tuple)
         and all(isinstance(each, dict) and "role" in each for each in messages),
@@ -48,7 +65,7 @@ def contents(trial: Trial, calls: Sequence[Call], messages: Any) -> list[Any]:
     ids = [dig(each, "tool_call_id") for each in messages]
     wanted = [call.id for call in calls]
     trial.require(
-        all(type(each) is str for each in ids),
+        all(isinstance(each, str) for each in ids),
         REFUSALS["no_id"][0],
         'The key is "tool_call_id".',
         shape,
@@ -68,18 +85,20 @@ class Meeting:
     """Tools that wait for each other, which they can only do if they run at the same time."""
 
     def __init__(self, size: int) -> None:
-        self.barrier = threading.Barrier(max(size, 1), timeout=GIVE_UP_SECONDS)
+        self.size, self.gave_up = size, False
         self.arrivals: list[threading.Event] = []
+        self._over = threading.Event()
 
     def attend(self) -> None:
         done = threading.Event()
         self.arrivals.append(done)
-        with suppress(threading.BrokenBarrierError):
-            self.barrier.wait()
-            # Leave in reverse, so that finishing order differs from calling order.
-            for later in self.arrivals[self.arrivals.index(done) + 1 :]:
-                later.wait(GIVE_UP_SECONDS)
-                threading.Event().wait(0.002)
+        if len(self.arrivals) < self.size and not wait_patiently(self._over, GIVE_UP_SECONDS):
+            self.gave_up = True
+        self._over.set()
+        # Leave in reverse, so that finishing order differs from calling order.
+        for later in self.arrivals[self.arrivals.index(done) + 1 :][:1]:
+            wait_patiently(later, GIVE_UP_SECONDS)
+            time.sleep(0.002)
         done.set()
 
     def tool(self, name: str) -> Callable[..., Any]:
@@ -93,21 +112,21 @@ class Meeting:
         async def waits(**arguments: Any) -> Any:
             await asyncio.to_thread(self.attend)
             if "fail_with" in arguments:
-                raise {"T": TimeoutError, "N": LookupError}.get(
-                    arguments["fail_with"][0], ValueError
-                )(arguments["fail_with"])
+                reason = arguments["fail_with"]
+                kinds = {"T": TimeoutError, "N": LookupError, "R": ServiceError}
+                raise kinds.get(reason[0], ValueError)(reason)
             return stand_in(name)(**arguments)
 
         return waits
 
     def judge(self, trial: Trial, advice: str) -> None:
         trial.require(
-            not self.barrier.broken,
-            "the calls ran one after another, not at the same time.",
+            not self.gave_up,
+            "the calls were not all running at the same time.",
             advice,
         )
         trial.require(
-            len(self.arrivals) <= self.barrier.parties,
+            len(self.arrivals) <= self.size,
             "a tool was run more than once.",
             "Run each call once and keep its result.",
         )

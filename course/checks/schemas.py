@@ -1,7 +1,10 @@
 """Judge a tool definition by what an API would say of it and by what its schema lets through."""
 
+import json
+from functools import lru_cache
 from typing import Any
 
+from course.checks.core import Derived
 from course.checks.trial import Trial
 from course.checks.values import show
 from course.model.conversation import Json, Tool
@@ -17,6 +20,11 @@ def valid_tool(trial: Trial, definition: Any, dialect: type[Reader] = ChatReader
         not _has_blank(definition),
         "there are blanks left.",
         "Replace every ... with a value, and run that cell again.",
+    )
+    trial.require(
+        not _is_derived(definition),
+        "the answer relies on the course's own define().",
+        "That helper does what this exercise asks you to do.",
     )
     conversation = dialect().read([], [plain(definition)])
     trial.require(
@@ -36,12 +44,10 @@ def valid_tool(trial: Trial, definition: Any, dialect: type[Reader] = ChatReader
 
 def judge_verdict(trial: Trial, schema: Json, arguments: Any, accepted: bool, advice: str) -> None:
     """Fail unless the schema accepts these arguments, or rejects them, as it should."""
-    from jsonschema import Draft202012Validator, SchemaError
+    from jsonschema import Draft202012Validator
 
-    try:
-        Draft202012Validator.check_schema(schema)
-    except SchemaError as error:
-        trial.evidence["jsonschema said"] = f"{error.json_path}: {error.message}"
+    if fault := _schema_fault(json.dumps(schema, default=repr)):
+        trial.evidence["jsonschema said"] = fault
         trial.fail(
             "the schema is not valid JSON Schema.",
             "Does each keyword have the right kind of value?",
@@ -69,7 +75,23 @@ def object_of(required: str = "", **properties: Any) -> Json:
     return {"type": "object", "properties": parts, "required": required.split()}
 
 
+@lru_cache(maxsize=16)  # it is slow, and one schema meets many cases
+def _schema_fault(text: str) -> str:
+    from jsonschema import Draft202012Validator, SchemaError
+
+    try:
+        Draft202012Validator.check_schema(json.loads(text))
+    except SchemaError as error:
+        return f"{error.json_path}: {error.message}"
+    return ""
+
+
 def _has_blank(value: Any) -> bool:
     if isinstance(value, dict):
         return any(map(_has_blank, [*value, *value.values()]))
     return value is ... or (isinstance(value, list) and any(map(_has_blank, value)))
+
+
+def _is_derived(value: Any) -> bool:
+    parts = value.values() if isinstance(value, dict) else ()
+    return isinstance(value, Derived) or any(map(_is_derived, parts))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from course.checks.logs import logged_crash
+from course.checks.prose import describes
 from course.checks.trial import Trial, attempt
 from course.checks.values import show_call
 from course.model.conversation import Json
@@ -54,8 +55,13 @@ def students_server(build: Any, *given: Any) -> Trial:
     return trial
 
 
-async def use_tool(made: Trial, name: str, arguments: Json) -> tuple[Trial, "CallToolResult"]:
-    """Call a tool of the student's server. The trial's value is the text that came back."""
+async def use_tool(
+    made: Trial, name: str, arguments: Json, words: int = 1
+) -> tuple[Trial, "CallToolResult"]:
+    """Call a tool of the student's server. The trial's value is the text that came back.
+
+    The tool's description must have this many `words`.
+    """
     import mcp
 
     trial = Trial(
@@ -70,9 +76,19 @@ async def use_tool(made: Trial, name: str, arguments: Json) -> tuple[Trial, "Cal
             f"a tool named {name}",
         )
         trial.require(
-            tools[name].description,
+            describes(tools[name].description),
             "a tool has no description.",
             "The server takes it from the docstring.",
+        )
+        trial.require(
+            describes(tools[name].description, words),
+            "a tool's description is too short for a colleague to act on.",
+            "Write a sentence that says what it does.",
+        )
+        trial.require(
+            [tool.description for tool in tools.values()].count(tools[name].description) == 1,
+            "two tools have the same description.",
+            "The model must be able to tell them apart.",
         )
         trial.require(
             set(tools[name].input_schema.get("properties", ())) == set(arguments),
@@ -98,8 +114,12 @@ def judge_tool_error(trial: Trial, result: "CallToolResult", mention: str, what:
         "a call that has no answer was reported as a success.",
         "Raise ToolError, so that the result is marked is_error.",
     )
-    trial.require(
-        mention in trial.value,
-        f"the error that the client gets does not mention {what}.",
+    trial.finished(
+        "the tool raised an exception that the client cannot read.",
         "Only a ToolError keeps its message. The server hides that of any other exception.",
+    )
+    trial.require(
+        mention.lower() in trial.value.lower(),
+        f"the error that the client gets does not mention {what}.",
+        "Put it in the ToolError's message, which is all that the model will read.",
     )

@@ -1,6 +1,7 @@
 """One call of a student's function, and the ways to say what was wrong with it."""
 
 import copy
+import difflib
 import inspect
 import operator
 import re
@@ -11,7 +12,10 @@ from typing import Any, NoReturn
 from course.checks.failure import CheckFailed
 from course.checks.mistakes import MISSING_AWAIT, builtins_used, likely_mistake, students_line
 from course.checks.time_limits import Endless, run_coroutine, stopping_endless_loops, unwrapped
-from course.checks.values import MISSING, error_text, same, show, show_call
+from course.checks.values import MISSING, error_text, includes, same, show, show_call
+
+# No case provokes these, so they are never a failure that the answer should have caught.
+SLIPS = (AttributeError, ImportError, NameError, TypeError)
 
 
 class Trial:
@@ -45,15 +49,15 @@ class Trial:
             self.fail(headline, advice, expected)
 
     def finished(self, headline: str = "", advice: str = "") -> None:
-        """Fail if it raised."""
+        """Fail if it raised. A headline says that the case was made to raise, as a test."""
+        if self.error and headline and not isinstance(self.error, SLIPS):
+            self.fail(headline, advice)
         if self.error:
-            # With a headline, the check made the tool raise, and a KeyError is not the student's.
-            known = "" if headline and type(self.error) is KeyError else likely_mistake(self.error)
-            advice = (
-                f"{known} {advice}".strip()
-                or "Read the error, and start from the line that raised it."
+            advice = "Read the error, and start from the line that raised it."
+            self.fail(
+                f"your code raised {type(self.error).__name__}.",
+                likely_mistake(self.error) or advice,
             )
-            self.fail(headline or f"your code raised {type(self.error).__name__}.", advice)
 
     def explain(self, pattern: str, advice: str) -> None:
         """Fail with this advice if it raised something that matches "ErrorType: message"."""
@@ -98,15 +102,37 @@ class Trial:
         )
         self.require(same(self.value, expected), headline, advice, show(expected))
 
-    def expect_error(self, headline: str, advice: str = "") -> str:
+    def expect_entries(self, expected: dict[str, Any], headline: str, advice: str = "") -> None:
+        """Like `expect`, for a dict that may hold more, short of an error."""
+        value, wanted = self.returned(), show(expected)
+        self.require(isinstance(value, dict), "it did not return a dict.", expected=wanted)
+        refuses = value.get("error") or ("error" in value and not value.keys() >= expected.keys())
+        self.require(not refuses, headline, advice, wanted)
+        for key in expected:
+            self.require_key(key, headline, "The dict lacks a key that it should have.", wanted)
+        self.require(includes(value, expected), headline, advice, wanted)
+
+    def require_key(self, key: str, headline: str, advice: str, expected: str) -> None:
+        if isinstance(self.value, dict) and key in self.value:
+            return
+        keys = [str(each).lower() for each in self.value] if isinstance(self.value, dict) else []
+        if difflib.get_close_matches(key, keys, cutoff=0.75):
+            headline = "a key of the dict is not quite the one asked for."
+            advice = "Look at the key's spelling. Capitals count."
+        self.fail(headline, advice, expected)
+
+    def expect_error(self, headline: str, advice: str = "", if_raised: str = "") -> str:
         """Require {"error": message}, and give all the text that the model would read."""
-        value = self.returned(headline, advice)
+        value = self.returned(headline, if_raised or advice)
         wanted = '{"error": "a sentence that says what went wrong"}'
-        self.require(isinstance(value, dict) and "error" in value, headline, advice, wanted)
+        if isinstance(value, str):
+            advice = 'It returned a bare string. An error is a dict: {"error": ...}.'
+        self.require_key("error", headline, advice, wanted)
+        self.require(value["error"] is not None, headline, advice, wanted)
         self.require(
-            type(value["error"]) is str,
+            isinstance(value["error"], str),
             "the error is not a string.",
-            "For an exception, use str(error).",
+            "For an exception, use str(error)." if isinstance(value["error"], Exception) else "",
             wanted,
         )
         self.require(
@@ -115,6 +141,12 @@ class Trial:
             "Write a sentence that a reader could act on.",
         )
         return " ".join(map(str, value.values()))
+
+    def expect_raised(self, kind: type[Exception], headline: str, advice: str = "") -> None:
+        """Require an exception of this class, or of a subclass."""
+        if isinstance(self.error, SLIPS):
+            self.finished()
+        self.require(isinstance(self.error, kind), headline, advice, kind.__name__)
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -179,10 +211,15 @@ def attempt_on_copy(function: Any, /, *args: Any, shown: str = "") -> Trial:
     trial = attempt(function, *given, shown=shown)
     trial.returned()
     trial.require(
-        same(given, args),
+        given == args,
         "it changed what it was given.",
         "The caller still needs the original. Build new dicts and lists at each level that you "
         "change.",
+    )
+    trial.require(
+        not any(trial.value is each for each in given if isinstance(each, dict | list)),
+        "it returned the very object that it was given.",
+        "Return a new one, so that the caller can change either without changing the other.",
     )
     return trial
 

@@ -3,25 +3,26 @@
 import json
 import math
 import reprlib
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 MISSING: Any = object()
 
 
 def same(got: Any, expected: Any) -> bool:
-    """Equality of plain data. The answer's own __eq__ gets no say, and True is not 1."""
-    if type(expected) in (int, float):
-        if type(got) is int and type(expected) is int:
-            return bool(got == expected)
-        return type(got) in (int, float) and math.isclose(
-            got, expected, rel_tol=1e-9, abs_tol=1e-12
-        )
+    """Equality of data. A subclass will do, but its own __eq__ gets no say, and True is not 1."""
+    if type(got).__module__ == "numpy":
+        got = got.tolist()
+    if expected is None or isinstance(expected, bool):
+        return got is expected
+    if isinstance(expected, int | float):
+        return _same_number(got, expected)
+    if isinstance(expected, str):
+        return isinstance(got, str) and str.__eq__(got, expected)
     if isinstance(expected, dict):
-        return (
-            isinstance(got, dict)
-            and same(sorted(got, key=repr), sorted(expected, key=repr))
-            and all(same(got[key], value) for key, value in expected.items())
-        )
+        return includes(got, expected) and len(got) == len(expected)
     if isinstance(expected, list | tuple):
         return (
             isinstance(got, list | tuple)
@@ -29,6 +30,37 @@ def same(got: Any, expected: Any) -> bool:
             and all(map(same, got, expected))
         )
     return type(got) is type(expected) and bool(got == expected)
+
+
+def includes(got: Any, expected: dict[Any, Any]) -> bool:
+    """Whether a dict has these entries, whatever else it has."""
+    return isinstance(got, Mapping) and all(
+        key in got and same(got[key], value) for key, value in expected.items()
+    )
+
+
+def same_items(got: Any, expected: Iterable[Any]) -> bool:
+    """Whether a list has these items, in any order."""
+    if not isinstance(got, list | tuple):
+        return False
+    left = list(got)
+    for item in expected:
+        found = next((at for at, each in enumerate(left) if same(each, item)), None)
+        if found is None:
+            return False
+        del left[found]
+    return not left
+
+
+def _same_number(got: Any, expected: float) -> bool:
+    if isinstance(got, bool) or not isinstance(got, Real | Decimal):
+        return False
+    if isinstance(got, int) and isinstance(expected, int):
+        return int.__eq__(got, expected)
+    try:
+        return math.isclose(got, expected, rel_tol=1e-9, abs_tol=1e-9)
+    except OverflowError:
+        return False
 
 
 def from_json(text: Any) -> Any:
@@ -47,7 +79,7 @@ def carries(content: Any, value: Any) -> bool:
 def error_text(value: Any) -> str:
     """The message in {"error": message}, or "" for anything else."""
     message = value.get("error") if isinstance(value, dict) else None
-    return message.strip() if type(message) is str else ""
+    return message.strip() if isinstance(message, str) else ""
 
 
 def dig(value: Any, *path: str) -> Any:

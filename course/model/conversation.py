@@ -96,6 +96,7 @@ class Request:
     allowed_tools: tuple[str, ...] | None = None
     stop: tuple[str, ...] = ()
     reasoning: Json = field(default_factory=dict)  # the fields that ask for it, by their own names
+    model: str = ""  # the name that was asked for
 
     @property
     def offered(self) -> tuple[Tool, ...]:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 import httpx2
@@ -40,7 +41,7 @@ class RulebookTransport(httpx2.BaseTransport):
         body = json.loads(http.read())
         counting = http.url.path == dialect.count_path
         dialect.refuse_by_version(http.headers, body)
-        request = dialect.read_request(body)
+        request = replace(dialect.read_request(body), model=str(body.get("model")))
         # A misshapen message has strange fields too, and its shape is the better thing to name.
         if faults := request_faults(request) or dialect.fields.faults(body, counting):
             if self.on_refusal:

@@ -6,10 +6,10 @@
 
 import pytest
 
-from course.checks import CheckFailed, find
+from course.checks import CheckFailed, check_hidden, find
 from tests.lessons.bank import LESSON_OF, answers, our_answer, run_test_cell
 
-# Its hidden tests hold nothing back, since a description has no other inputs to be tried on.
+# Their visible cases leave no other input to try.
 ALL_VISIBLE = {"query_description"}
 
 
@@ -24,21 +24,30 @@ def each(kind):
 @pytest.mark.parametrize("name", LESSON_OF)
 def test_each_exercise_has_enough_answers_and_hints(name):
     assert len(answers(name, "right")) >= 2
-    assert len(answers(name, "wrong")) >= (3 if name in ALL_VISIBLE else 2)
-    assert name in ALL_VISIBLE or answers(name, "fitted")
+    assert len(answers(name, "wrong")) >= 2
     assert 2 <= len(find(name).hints) <= 3
 
 
 @pytest.mark.parametrize("name", LESSON_OF)
-def test_our_solution_passes_whatever_the_seed(name, monkeypatch, capsys):
-    for seed in range(4):
+def test_our_solution_passes_hidden_cases_that_are_new_for_each_seed(name, monkeypatch, capsys):
+    """So an answer that hard-codes the cases of the check, or of a classmate, earns nothing."""
+    drawn = set()
+
+    def spy(name, answer, cases):
+        drawn.add(repr(cases))
+        check_hidden(name, answer, cases)
+
+    monkeypatch.setattr("course.checks.check_hidden", spy)
+    for seed in range(3):
         monkeypatch.setenv("COURSE_SEED", str(seed))
         run_test_cell(name, our_answer(name), hidden=True)
-    assert capsys.readouterr().out.count(f"✓ {name}") == 4
+    assert capsys.readouterr().out.count(f"✓ {name}") == 3
+    assert len(drawn) > 1 or name in ALL_VISIBLE
 
 
 @pytest.mark.parametrize("answer", each("right"))
-def test_right_answers_pass(answer, capsys):
+def test_right_answers_pass_the_visible_and_the_hidden_cases(answer, request, monkeypatch, capsys):
+    monkeypatch.setenv("COURSE_SEED", request.node.callspec.id)
     run_test_cell(answer.exercise, answer.code, hidden=True)
     assert f"✓ {answer.exercise}" in capsys.readouterr().out
 
@@ -58,3 +67,20 @@ def test_hard_coding_the_visible_cases_fails(answer):
         run_test_cell(answer.exercise, answer.code, hidden=True)
     assert answer.says in f"{failure.value.headline} {failure.value.advice}"
     assert not failure.value.evidence
+
+
+NONSENSE = ["7", "'text'", "[]", "{}", "[[{}]]", "([], [])", "({}, {})", "{'error': [], 'rows': 1}"]
+
+
+@pytest.mark.parametrize("name", LESSON_OF)
+def test_nonsense_gets_a_diagnosis_and_no_traceback(name):
+    is_async = f"async def {name}" in our_answer(name)
+    for value in NONSENSE:
+        if name == "calculator_tests":
+            code = f"test_multiply = test_divide = test_divide_by_zero = lambda agent: {value}"
+        elif f"def {name}" in our_answer(name):
+            code = f"{'async ' * is_async}def {name}(*given, **named):\n    return {value}"
+        else:
+            code = f"{name} = {value}"
+        with pytest.raises(CheckFailed):
+            run_test_cell(name, code, hidden=False)

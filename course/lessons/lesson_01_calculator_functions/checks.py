@@ -4,7 +4,7 @@ from typing import Any
 
 from course.checks.core import exercise
 from course.checks.trial import Trial, attempt, refuse_builtins
-from course.checks.values import error_text, show
+from course.checks.values import same, show
 
 
 def _expect_result(trial: Trial, expected: float, advice: str) -> None:
@@ -16,28 +16,25 @@ def _expect_result(trial: Trial, expected: float, advice: str) -> None:
         wanted,
     )
     trial.require(
-        not error_text(value),
+        "error" not in value or ("result" in value and not value["error"]),
         "it gave an error for a calculation that has an answer.",
         advice,
         wanted,
     )
-    trial.require(
-        list(value) == ["result"],
-        'the dict should have one key, "result".',
-        "Look at the key's spelling.",
-        wanted,
-    )
+    trial.require_key("result", 'the dict has no key "result".', "", wanted)
     trial.require(
         not isinstance(value["result"], str),
         "the result is a string.",
         "Leave it as a number.",
         wanted,
     )
-    trial.expect({"result": expected}, "the result is the wrong number.", advice)
+    if any(same(value["result"], round(expected, places)) for places in range(1, 9)):
+        advice = "Do not round it."
+    trial.expect_entries({"result": expected}, "the result is the wrong number.", advice)
 
 
 @exercise(
-    cases=[(7, 8, 15), (-2, 2, 0), (0.5, 0.25, 0.75)],
+    cases=[(7, 8, 15), (-2, 2, 0), (0.5, 0.25, 0.75), (-900, 0.0625, -899.9375)],
     hints=[
         "What should add(7, 8) give back: a number, or a dict with a number in it?",
         'A dict is written {"key": value}, and the value can be any expression, such as a sum.',
@@ -48,7 +45,7 @@ def judge_add(add: Any, a: float, b: float, expected: float) -> None:
 
 
 @exercise(
-    cases=[(15, 7, 105), (487, 356, 173372), (-1.5, 3, -4.5)],
+    cases=[(15, 7, 105), (487, 356, 173372), (-1.5, 3, -4.5), (3, 0.0625, 0.1875), (0, 9, 0)],
     hints=[
         "What would you change in add?",
         "Python multiplies with one star. Two stars raise to a power.",
@@ -61,7 +58,17 @@ def judge_multiply(multiply: Any, a: float, b: float, expected: float) -> None:
 
 
 @exercise(
-    cases=[(12, 4, 3), (7, 2, 3.5), (0, 5, 0), (6, -3, -2), (1, 0, None)],
+    cases=[
+        (12, 4, 3),
+        (7, 2, 3.5),
+        (0, 5, 0),
+        (6, -3, -2),
+        (3, -0.5, -6),
+        (1, 3, 1 / 3),
+        (1, 0, None),
+        (0, 0, None),
+        (2.5, 0.0, None),
+    ],
     hints=[
         "Which of the two numbers must not be zero?",
         "Test for that first and return an error dict straight away. The rest is like add.",
@@ -72,8 +79,8 @@ def judge_divide(divide: Any, a: float, b: float, expected: float | None) -> Non
     if expected is None:
         trial.expect_error(
             "dividing by zero should come back as an error dict.",
-            "An exception stops your program, and the model never hears of it. Return the bad "
-            "news.",
+            if_raised="An exception stops your program, and the model never hears of it. "
+            "Return the bad news.",
         )
     else:
         _expect_result(
@@ -86,11 +93,22 @@ def judge_divide(divide: Any, a: float, b: float, expected: float | None) -> Non
         ("2 + 3 * 4", 14),
         ("(1 + 2) / 4", 0.75),
         ("-5 - 2", -7),
+        ("10 - 2 - 3", 5),
+        ("-(1 + 2.5) * 2", -7),
+        ("1 / (3 * 1000)", 1 / 3000),
+        ("3 - 3", 0),
         ("1 / 0", None),
+        ("1 / (2 - 2)", None),
         ("2 +", None),
+        ("(2 + ", None),
         ("len('abc')", None),
         ("2 ** 3", None),
         ("'a' * 3", None),
+        ("abs(3)", None),
+        ("x + 1", None),
+        ("7 % 2", None),
+        ("7 // 2", None),
+        ("~7", None),
     ],
     hints=[
         "The case that is missing is ast.BinOp. What is its value, given the values of its sides?",
@@ -109,10 +127,12 @@ def judge_calculate(calculate: Any, expression: str, expected: float | None) -> 
     )
     trial = attempt(calculate, expression)
     if expected is None:
+        trial.explain("NoneType", "Does evaluate end with a raise, for the nodes it does not know?")
         trial.expect_error(
             "an expression that is broken or not allowed should come back as an error dict.",
-            "Allow only numbers, + - * / and a leading minus. Catch what parsing and dividing "
-            "can raise.",
+            "Allow only numbers, + - * / and a leading minus.",
+            "Allow only numbers, + - * / and a leading minus. Catch what parsing, evaluating and "
+            "dividing can raise.",
         )
     else:
         _expect_result(

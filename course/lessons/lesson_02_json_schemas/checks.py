@@ -4,9 +4,10 @@ from typing import Any
 
 from course.checks.core import exercise
 from course.checks.loops import definition
+from course.checks.prose import describes, words_in
 from course.checks.schemas import judge_verdict, object_of, valid_tool
 from course.checks.trial import Trial, attempt
-from course.checks.values import dig, same, show
+from course.checks.values import dig, same, same_items, show
 from course.model.conversation import Json, Tool
 
 ADVICE = {
@@ -28,7 +29,7 @@ def _described_tool(trial: Trial, answer: Any, name: str, parameters: set[str]) 
         name,
     )
     trial.require(
-        tool.description.strip(" ."),
+        describes(tool.description),
         "the tool has no description.",
         "Say in a sentence what it does.",
     )
@@ -40,14 +41,11 @@ def _described_tool(trial: Trial, answer: Any, name: str, parameters: set[str]) 
         ", ".join(sorted(parameters)),
     )
     trial.require(
-        all(
-            isinstance(text := dig(part, "description"), str) and text.strip()
-            for part in properties.values()
-        ),
+        all(describes(dig(part, "description")) for part in properties.values()),
         "a parameter has no description.",
         'Give each one a "description": it is all that the model knows about it.',
     )
-    texts = {part["description"] for part in properties.values()}
+    texts = {tuple(words_in(part["description"])) for part in properties.values()}
     trial.require(
         len(texts) == len(properties),
         "two parameters have the same description.",
@@ -60,10 +58,14 @@ def _described_tool(trial: Trial, answer: Any, name: str, parameters: set[str]) 
     cases=[
         ({"a": 7, "b": 2}, True, "number"),
         ({"a": 0.5, "b": 0.1}, True, "number"),
+        ({"a": -5000, "b": 5000}, True, "number"),
+        ({"a": 5000, "b": -5000}, True, "number"),
+        ({"a": [7], "b": 2}, False, "number"),
         ({"a": "7", "b": 2}, False, "number"),
         ({"a": 7, "b": "2"}, False, "number"),
         ({"a": 7}, False, "both"),
         ({"b": 2}, False, "both"),
+        ({}, False, "both"),
     ],
     hints=[
         "Put it beside multiply_tool. Which parts differ between multiplying and dividing?",
@@ -82,11 +84,15 @@ def judge_divide_tool(answer: Any, arguments: Json, accepted: bool, topic: str) 
         ({"region": "EMEA"}, True, "required"),
         ({}, False, "required"),
         ({"region": "Europe"}, False, "region"),
+        ({"region": "emea"}, False, "region"),
+        ({"limit": 5}, False, "required"),
         ({"region": "APAC", "products": ["desk lamp"]}, True, "products"),
+        ({"region": "AMER", "products": ["hammock", "Chair no. 7"]}, True, "products"),
         ({"region": "EMEA", "products": "desk lamp"}, False, "products"),
         ({"region": "EMEA", "products": [3]}, False, "products"),
         ({"region": "AMER", "limit": 100}, True, "limit"),
         ({"region": "EMEA", "limit": 1}, True, "limit"),
+        ({"region": "APAC", "limit": 37}, True, "limit"),
         ({"region": "EMEA", "limit": 0}, False, "limit"),
         ({"region": "EMEA", "limit": 101}, False, "limit"),
         ({"region": "EMEA", "limit": 2.5}, False, "limit"),
@@ -108,11 +114,18 @@ def judge_orders_tool(answer: Any, arguments: Json, accepted: bool, topic: str) 
         "limit's default is not the number 10.",
         'Its schema needs a "default", with no quotes around the 10.',
     )
+    for region in dig(tool.parameters, "properties", "region", "enum") or ():
+        if region not in ("EMEA", "AMER", "APAC"):
+            judge_verdict(trial, tool.parameters, {"region": region}, False, ADVICE["region"])
     judge_verdict(trial, tool.parameters, arguments, accepted, ADVICE[topic])
 
 
 BOOKING = object_of(
-    "room seats", room={"enum": ["Birch", "Oak"]}, seats={"type": "integer", "minimum": 1}
+    "room seats",
+    room={"enum": ["Birch", "Oak"]},
+    seats={"type": "integer", "minimum": 1, "maximum": 12},
+    projector="boolean",
+    host="string",
 )
 
 
@@ -122,6 +135,12 @@ BOOKING = object_of(
         (BOOKING, {"room": "Oak"}, ["seats"]),
         (BOOKING, {"room": "Oak", "seats": "four"}, ["seats"]),
         (BOOKING, {"room": "Elm", "seats": 0}, ["room", "seats"]),
+        (
+            BOOKING,
+            {"seats": 13, "projector": "yes", "host": 7},
+            ["room", "seats", "projector", "host"],
+        ),
+        (object_of("city", city="string"), {"city": "Oslo"}, []),
     ],
     hints=[
         "Which part of a definition is the schema? The validator wants only that part.",
@@ -142,7 +161,7 @@ def judge_argument_problems(
     trial.explain("^ValidationError", "Problems should be returned, not raised: use iter_errors.")
     problems = trial.returned()
     trial.require(
-        isinstance(problems, list) and all(type(each) is str for each in problems),
+        isinstance(problems, list | tuple) and all(isinstance(each, str) for each in problems),
         "it should return a list of strings.",
         "Turn each error into a sentence.",
     )
@@ -160,11 +179,12 @@ def judge_argument_problems(
     trial.require(
         len(problems) == len(at_fault),
         "there should be one string for each problem.",
-        "Does it stop at the first error?",
+        "Does it stop at the first error?" if len(problems) == 1 else "",
         f"{len(at_fault)} strings",
     )
     trial.require(
-        all(any(name in problem for problem in problems) for name in at_fault),
+        all(any(name in problem for problem in problems) for name in at_fault)
+        and all(any(name in problem for name in at_fault) for problem in problems),
         "a problem does not name its parameter.",
         "Put error.json_path in front of error.message.",
         f"mention of {' and '.join(at_fault)}",
@@ -176,7 +196,18 @@ def book_room(room: str, seats: int, projector: bool = False) -> None:
 
 
 def convert(amount: float, currency: str = "EUR", digits: int = 0) -> None:
-    """Convert US dollars to another currency."""
+    """Convert US dollars to another currency.
+
+    The rate is that of the last working day.
+    """
+
+
+def current_time() -> None:
+    """Get the time."""
+
+
+def greet(name: str = "", loudly: bool = True) -> None:
+    """Say hello."""
 
 
 @exercise(
@@ -187,6 +218,8 @@ def convert(amount: float, currency: str = "EUR", digits: int = 0) -> None:
             ["room", "seats"],
         ),
         (convert, {"amount": "number", "currency": "string", "digits": "integer"}, ["amount"]),
+        (current_time, {}, []),
+        (greet, {"name": "string", "loudly": "boolean"}, []),
     ],
     hints=[
         "A definition needs a name, a description and parameters. Which line of the cell above "
@@ -209,7 +242,7 @@ def judge_definition_from(
         function.__name__,
     )
     trial.require(
-        tool.description.strip() == function.__doc__,
+        tool.description.split() == function.__doc__.split(),
         "the description is not the docstring.",
         "Read it with inspect.getdoc.",
         function.__doc__,
@@ -224,7 +257,7 @@ def judge_definition_from(
         show(types),
     )
     trial.require(
-        same(sorted(tool.parameters.get("required", [])), sorted(required)),
+        same_items(tool.parameters.get("required", []), required),
         "the wrong parameters are required.",
         "Required means it has no default at all. False, 0 and None are defaults too.",
         show(required),

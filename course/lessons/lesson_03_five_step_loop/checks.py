@@ -3,11 +3,12 @@
 from typing import Any
 
 from course.checks.core import exercise
-from course.checks.loops import Stage, judge_content, stand_in
+from course.checks.loops import Stage, judge_content, judge_model_name, stand_in
 from course.checks.mistakes import STILL_A_STRING
+from course.checks.prose import words_in
 from course.checks.results import contents
 from course.checks.trial import attempt, recording, refuse_builtins
-from course.checks.values import same, show, show_call
+from course.checks.values import error_text, same, show, show_call
 from course.model.conversation import Call, Json
 from course.model.scripted import ask
 from course.toolkit import tool_call
@@ -22,6 +23,8 @@ MANAGER = ask("region_manager", region="AMER")
     cases=[
         ("sales_total", {"region": "EMEA", "month": "2026-11"}),
         ("find_orders", {"paid": True, "limit": None}),
+        ("tag_order", {"tags": ["café", "it's late"], "weight": 0.5, "urgent": False}),
+        ("list_tickets", {}),
     ],
     hints=[
         "Look at the call printed above. Where are the name and the arguments, and what type has "
@@ -64,11 +67,22 @@ def _broken() -> None:
     raise KeyError("a key")
 
 
+SPECIAL = {"broken": _broken, "count": lambda **arguments: 0}
+
+
+def _gist(error: Any) -> list[str]:
+    """An error's words, but for those that a list of the tools there are would add."""
+    return [word for word in words_in(error_text(error)) if word not in ("broken", "none")]
+
+
 @exercise(
     cases=[
         ("multiply", {"a": 6, "b": 7}, ["add", "multiply"]),
         ("weather", {"city": "Oslo"}, ["weather"]),
         ("print", {}, ["add", "multiply"]),
+        ("sales_total", {}, []),
+        ("now", {}, ["now", "add"]),
+        ("count", {"tags": ["late"]}, ["count"]),
         ("broken", {}, ["broken"]),
     ],
     hints=[
@@ -84,20 +98,22 @@ def judge_dispatch(dispatch: Any, name: str, arguments: Json, registered: list[s
         "Then the model could run any function in your program. Look only in `functions`.",
     )
     ran: list[Any] = []
-    functions = {each: recording(each, ran, stand_in(each)) for each in registered}
-    if "broken" in functions:
-        functions["broken"] = _broken
+    tools: Json = {each: SPECIAL.get(each, stand_in(each)) for each in registered}
+    functions = {each: recording(each, ran, tool) for each, tool in tools.items()}
     trial = attempt(dispatch, name, dict(arguments), functions)
-    trial.evidence["The tools"] = 'echo their input, but "broken" raises KeyError'
+    trial.evidence["The tools"] = (
+        'echo their input, but "count" gives 0 and "broken" raises KeyError'
+    )
     if name == "broken":
+        unknown = attempt(dispatch, name, {}, {})
         trial.require(
-            trial.error or "a key" in str(trial.value),
+            trial.error or _gist(trial.value) != _gist(unknown.value),
             "a tool's own KeyError was reported as an unknown name.",
             "Test `name in functions`. A try around the call hides bugs in the tool.",
         )
     elif name in registered:
         trial.expect(
-            stand_in(name)(**arguments),
+            tools[name](**arguments),
             "it did not return what the tool returned.",
             "Look the name up in `functions`, call that, and hand its result back unchanged.",
         )
@@ -117,7 +133,12 @@ def judge_dispatch(dispatch: Any, name: str, arguments: Json, registered: list[s
 
 
 @exercise(
-    cases=[("call_1", {"total_usd": 32210}), ("call_x7", {"paid": True, "note": None})],
+    cases=[
+        ("call_1", {"total_usd": 32210}),
+        ("call_x7", {"paid": True, "note": None}),
+        ("call_2", ["it's late", None]),
+        ("call_3", 0),
+    ],
     hints=[
         "Look at the message that step 4 built by hand. Which two parts change from call to call?",
         "The id is call.id. The content must be a string, which json.dumps makes.",
@@ -135,7 +156,9 @@ def judge_result_message(result_message: Any, call_id: str, result: Any) -> None
         (["Hello."], 5),
         ([BEST, MANAGER, "Marcus Bell."], 3),
         ([["Let me look.", EMEA, BEST], "Here are both."], 5),
-        ([EMEA], 3),
+        ([[APAC, EMEA, BEST], EMEA, "Here are all three."], 4, 41),
+        ([EMEA], 6),
+        ([EMEA, "One step too late."], 1),
     ],
     hints=[
         "You took the five steps by hand above. Which of them repeat, and what tells you to stop?",
@@ -157,13 +180,15 @@ def judge_run_agent(run_agent: Any, replies: list[Any], max_steps: int, first_id
         shown=f"run_agent on a scripted model, with max_steps={max_steps}",
     )
     stage.judge_loop(trial, max_steps)
+    judge_model_name(trial, stage.model)
 
 
 @exercise(
     cases=[
         ([EMEA, "EMEA sold $32,210."],),
-        ([BEST, MANAGER, "Marcus Bell."],),
+        ([BEST, MANAGER, APAC, "Marcus Bell."],),
         ([[EMEA, APAC], "Here are both."],),
+        ([EMEA],),
     ],
     hints=[
         "If every request forces a call, when can the model ever answer?",
@@ -172,8 +197,8 @@ def judge_run_agent(run_agent: Any, replies: list[Any], max_steps: int, first_id
     ],
 )
 def judge_run_forced(run_forced: Any, replies: list[Any]) -> None:
-    stage = Stage(replies)
-    first_tool = stage.names[0]
+    stage = Stage(replies, unused=["stock_report"])
+    first_tool = stage.forced = stage.names[1]
     trial = attempt(
         run_forced,
         stage.model.connect(),
@@ -186,7 +211,8 @@ def judge_run_forced(run_forced: Any, replies: list[Any]) -> None:
     for position, request in enumerate(stage.model.requests):
         if position == 0:
             trial.require(
-                request.forced_tool == first_tool,
+                request.tool_choice == "required"
+                and [tool.name for tool in request.offered] == [first_tool],
                 "the first request does not force first_tool.",
                 'Name it: tool_choice={"type": "function", "function": {"name": ...}}.',
             )
@@ -197,8 +223,12 @@ def judge_run_forced(run_forced: Any, replies: list[Any]) -> None:
                 'A model that must call a tool can never answer. Go back to "auto".',
             )
             trial.require(
-                request.tool_choice == "auto",
+                len(request.offered) == len(stage.names),
                 "tools are switched off after the first request.",
                 'The model may need another one. Go back to "auto".',
             )
-    stage.judge_loop(trial, 5)
+    if stage.answers_within(5):
+        stage.judge_loop(trial, 5)
+    else:  # the exercise leaves the size of the limit open
+        stage.judge_exchange(trial)
+        stage.judge_limit(trial, None)

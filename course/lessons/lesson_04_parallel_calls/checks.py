@@ -5,7 +5,7 @@ from typing import Any
 from course.checks.core import exercise
 from course.checks.loops import judge_content, stand_in
 from course.checks.results import Meeting, contents, numbered
-from course.checks.trial import Trial, attempt, attempt_async
+from course.checks.trial import Trial, attempt, attempt_async, recording
 from course.checks.values import error_text, from_json, same, show
 from course.model.conversation import Call
 from course.model.scripted import Ask, ask
@@ -13,7 +13,7 @@ from course.model.scripted import Ask, ask
 NOVEMBER = ask("sales_total", region="EMEA", month="2026-11")
 OCTOBER = ask("sales_total", region="EMEA", month="2026-10")
 MANAGER = ask("region_manager", region="EMEA")
-BATCHES = [([NOVEMBER, OCTOBER],), ([MANAGER, NOVEMBER, OCTOBER],)]
+BATCHES = [([NOVEMBER, OCTOBER],), ([NOVEMBER, MANAGER, OCTOBER, NOVEMBER], "call_x")]
 GATHER = "Does it await each call before starting the next? Hand them all to asyncio.gather."
 
 
@@ -31,7 +31,7 @@ def _judge_batch(trial: Trial, calls: list[Call]) -> None:
 
 
 @exercise(
-    cases=[*BATCHES, ([NOVEMBER],)],
+    cases=[*BATCHES, ([NOVEMBER],), ([MANAGER, NOVEMBER, OCTOBER] * 2,)],
     hints=[
         "answer_one handles one call. What do you need for a list of them?",
         "Loop over calls, or use a list comprehension, and return once at the end.",
@@ -39,8 +39,14 @@ def _judge_batch(trial: Trial, calls: list[Call]) -> None:
 )
 def judge_answer_all(answer_all: Any, asks: list[Ask], prefix: str = "call_") -> None:
     calls, given = numbered(asks, prefix)
-    _judge_batch(
-        attempt(answer_all, given, {call.name: stand_in(call.name) for call in calls}), calls
+    ran: list[Any] = []
+    functions = {call.name: recording(call.name, ran, stand_in(call.name)) for call in calls}
+    trial = attempt(answer_all, given, functions)
+    _judge_batch(trial, calls)
+    trial.require(
+        len(ran) <= len(calls),
+        "a tool was run more than once.",
+        "Run each call once and keep its result.",
     )
 
 
@@ -95,6 +101,15 @@ async def judge_answer_async(answer_async: Any, asks: list[Ask], prefix: str = "
     cases=[
         ([NOVEMBER, ask("sales_total", fail_with="Region unknown"), OCTOBER],),
         ([ask("region_manager", fail_with="Timed out"), NOVEMBER],),
+        (
+            [
+                ask("sales_total", fail_with="No such region"),
+                OCTOBER,
+                MANAGER,
+                ask("sales_total", fail_with="Bad month"),
+            ],
+            "call_x",
+        ),
     ],
     hints=[
         "Should the try go around the whole gather, or around each call?",
@@ -122,7 +137,13 @@ async def judge_answer_despite_failures(
             {"best": [], "manager": ["best"], "stock": [], "email": ["manager", "stock"]},
             [["best", "stock"], ["manager"], ["email"]],
         ),
+        (
+            {"send": ["sign", "write"], "sign": ["print"], "print": ["write"], "write": []},
+            [["write"], ["print"], ["sign"], ["send"]],
+        ),
+        ({"best": [], "manager": ["best"], "total": ["best"]}, [["best"], ["manager", "total"]]),
         ({"hen": ["egg"], "egg": ["hen"]}, None),
+        ({"farm": [], "hen": ["farm", "chick"], "egg": ["hen"], "chick": ["egg"]}, None),
     ],
     hints=[
         "Which calls can go in the first wave? And once those are done, which can go next?",
@@ -135,15 +156,17 @@ async def judge_answer_despite_failures(
 def judge_waves(waves: Any, needs: dict[str, list[str]], expected: list[list[str]] | None) -> None:
     trial = attempt(waves, {name: list(before) for name, before in needs.items()})
     if expected is None:
-        trial.require(
-            isinstance(trial.error, ValueError),
+        trial.expect_raised(
+            ValueError,
             "calls that wait for each other should raise ValueError.",
             "If names are left and none is ready, no order can work.",
         )
         return
     value = trial.returned()
     trial.require(
-        isinstance(value, list) and all(isinstance(wave, list | set | tuple) for wave in value),
+        isinstance(value, list | tuple)
+        and all(isinstance(wave, list | set | tuple) for wave in value)
+        and all(isinstance(name, str) for wave in value for name in wave),
         "it should return a list of waves, each a list of names.",
         expected=show(expected),
     )
@@ -160,6 +183,7 @@ def judge_waves(waves: Any, needs: dict[str, list[str]], expected: list[list[str
         "a call appears in more than one wave.",
         "Is each name marked as done, so that it is not chosen again?",
     )
+    trial.require(all(found), "a wave is empty.", "It would cost a request, for nothing.")
     trial.require(
         all(number[earlier] < number[name] for name in needs for earlier in needs[name]),
         "a call runs before its inputs are ready.",

@@ -1,12 +1,16 @@
 """Checks for lesson 5, error results."""
 
+import json
 import threading
+import time
 from typing import Any
 
 from course.checks.core import exercise
 from course.checks.loops import definition, stand_in
+from course.checks.prose import mentions
 from course.checks.schemas import object_of
 from course.checks.scratch import folder_of
+from course.checks.time_limits import wait_patiently
 from course.checks.trial import Trial, attempt, recording
 from course.checks.values import show, show_call
 from course.model.conversation import Json
@@ -16,7 +20,12 @@ Q4 = {"sales_q4.csv": "region,sales_usd", "targets_q4.csv": "region,target_usd"}
 
 
 @exercise(
-    cases=[(Q4, "sales_q4.csv"), (Q4, "sales.csv"), ({"notes.txt": "Call Ines."}, "memo.txt")],
+    cases=[
+        (Q4, "sales_q4.csv"),
+        (Q4, "targets_q4.csv"),
+        (Q4, "sales.csv"),
+        (Q4 | {"notes.txt": "Call Ines.", "plan.md": "Sell more."}, "memo.txt"),
+    ],
     hints=[
         "If you asked a colleague for a file that was not there, what would you want to hear?",
         "(folder / name).is_file() says whether it is there. folder.iterdir() gives the paths "
@@ -32,7 +41,7 @@ def judge_read_file(read_file: Any, files: dict[str, str], name: str) -> None:
             shown=f"read_file({name!r}) in a folder with {', '.join(files)}",
         )
     if name in files:
-        trial.expect(
+        trial.expect_entries(
             {"content": files[name]},
             "a file that exists should come back as its content.",
             "Read it from the folder that is passed in.",
@@ -40,7 +49,7 @@ def judge_read_file(read_file: Any, files: dict[str, str], name: str) -> None:
         return
     message = trial.expect_error(
         "a missing file should come back as an error dict.",
-        "Look before you read, or catch FileNotFoundError.",
+        if_raised="Look before you read, or catch FileNotFoundError.",
     )
     trial.require(
         folder.name not in message,
@@ -59,6 +68,7 @@ def judge_read_file(read_file: Any, files: dict[str, str], name: str) -> None:
     )
 
 
+SECRET = "admin:s3cret@ledger"
 TOOLS = [
     definition(
         "restock",
@@ -68,8 +78,15 @@ TOOLS = [
 ]
 
 
+def _login_failure(password: str) -> Exception:
+    text = f"{SECRET} refused {password}"
+    if "{" in password:  # as when a tool cannot read what its own service sent
+        return json.JSONDecodeError(text, "", 0)
+    return (ConnectionError, KeyError)[len(password) % 2](text)
+
+
 def _refuse_login(password: str) -> None:
-    raise {0: ConnectionError, 1: KeyError}[len(password) % 2](f"login failed for admin:{password}")
+    raise _login_failure(password)
 
 
 @exercise(
@@ -79,7 +96,12 @@ def _refuse_login(password: str) -> None:
         ("not JSON", "restock", '{"product": "desk la', ""),
         ("invalid", "restock", '{"product": "desk lamp", "units": "five"}', "units"),
         ("invalid", "restock", '{"units": 5}', "product"),
+        ("invalid", "restock", '{"product": "desk lamp", "units": 0}', "units"),
+        ("invalid", "restock", '{"product": 7, "units": 5}', "product"),
+        ("not JSON", "connect", "{'password': 'hunter2'}", ""),
         ("crash", "connect", '{"password": "hunter2"}', "hunter2"),
+        ("crash", "connect", '{"password": "hunter22"}', "hunter22"),
+        ("crash", "connect", '{"password": "{hunter"}', "{hunter"),
     ],
     hints=[
         "There are four ways to fail, and each can be found before the next. In which order?",
@@ -115,11 +137,12 @@ def judge_safe_dispatch(
             "After the three tests, call the function with **arguments.",
         )
         trial.expect(
-            stand_in(name)(**ran[0][1]), "a good call should return its tool's result unchanged."
+            stand_in(name)(**json.loads(arguments)),
+            "a good call should return its tool's result unchanged.",
         )
     elif kind == "unknown":
         message = trial.expect_error(
-            "an unknown tool should come back as an error dict.", "Test the name first."
+            "an unknown tool should come back as an error dict.", if_raised="Test the name first."
         )
         trial.require(
             "<function" not in message,
@@ -133,7 +156,8 @@ def judge_safe_dispatch(
         )
     elif kind == "not JSON":
         message = trial.expect_error(
-            "broken JSON should come back as an error dict.", "Catch json.JSONDecodeError."
+            "broken JSON should come back as an error dict.",
+            if_raised="Catch json.JSONDecodeError.",
         )
         trial.require(
             "json" in message.lower(),
@@ -147,13 +171,21 @@ def judge_safe_dispatch(
             "Validate them before you call it.",
         )
         message = trial.expect_error(
-            "invalid arguments should come back as an error dict.", "Catch ValidationError."
+            "invalid arguments should come back as an error dict.",
+            if_raised="Catch ValidationError.",
         )
         trial.require(
             detail in message,
             "the error does not name the parameter at fault.",
             "Use both error.json_path and error.message.",
         )
+        if detail == "units":
+            other = tool_call(name, {"product": "desk lamp", "units": -2.5})
+            trial.require(
+                attempt(safe_dispatch, other, TOOLS, functions).value != trial.value,
+                "the error does not say what is wrong with the parameter.",
+                "It is the same for different faults. error.message gives the reason.",
+            )
     else:
         trial.require(
             ran,
@@ -162,10 +194,16 @@ def judge_safe_dispatch(
         )
         message = trial.expect_error(
             "a tool that raises should come back as an error dict.",
-            "Catch Exception around the call.",
+            if_raised="Catch Exception around the call.",
+        )
+        kind = type(_login_failure(**json.loads(arguments))).__name__
+        trial.require(
+            kind != "JSONDecodeError" or (name in message and kind in message),
+            "a tool's own JSONDecodeError was reported as a fault in the arguments.",
+            "Give the tool's call a try of its own, after the parsing and validating.",
         )
         trial.require(
-            "Traceback" not in message and detail not in str(trial.value),
+            "Traceback" not in message and SECRET not in str(trial.value),
             "the error passes on the exception's own text, which held a password.",
             "Give the tool's name and the exception's type, and no more.",
         )
@@ -174,28 +212,54 @@ def judge_safe_dispatch(
             "the error does not say which tool failed.",
             "Put the tool's name in the message.",
         )
+        trial.require(
+            kind in message,
+            "the error does not give the exception's type.",
+            "Put type(error).__name__ in the message.",
+        )
 
 
-def _race(answer: Any, arguments: Json, seconds: float, takes: float) -> tuple[Trial, bool]:
-    """Try the answer on a tool that takes this long, and say whether the tool got to finish."""
-    released, finished = threading.Event(), threading.Event()
+STILL_GOING = (
+    r"\bstill\b|running|background|continu|carr\w+ on|go\w* on|keeps? (going|working)|in progress"
+    r"|ongoing|under ?way|pending|\byet\b|eventually|unknown|un(sure|certain|clear|confirmed)"
+    r"|whether|possib|perhaps|maybe|(not|n't|never) (\w+ ){0,2}(know|sure|assume|cancel|stop|abort"
+    r"|kill|interrupt|terminat|tell)|\b(may|might|could|can|will) (\w+ ){0,3}(have|finish|complet"
+    r"|succeed|go |happen|take effect|run|arrive)"
+)
+# A denial earlier in the sentence, as in "Do not assume that nothing happened", makes it true.
+NO_EFFECT = (
+    r"(^|[.!;:] )((?!not|n't|never|may|might|if|whether)[^.!;:])*"
+    r"(nothing (has )?(happened|changed|was done)|(was|been) (cancel|abort|stopped|killed))"
+)
 
-    def tool(**given: Any) -> Json:
-        released.wait(takes)
-        finished.set()
+
+def _race(answer: Any, arguments: Json, seconds: float, takes: float) -> tuple[Trial, int]:
+    """Try the answer on a tool that takes this long, and say how often the tool got to finish."""
+    released, finished = threading.Event(), []
+
+    def tool(**given: Any) -> Any:
+        if takes < seconds:
+            time.sleep(takes)
+        else:
+            wait_patiently(released, takes)
+        finished.append(given)
         if given.get("city") == "Nowhere":
             raise LookupError("no such city")
         return stand_in("tool")(**given)
 
     shown = f"a tool that takes {takes} s, with {show(arguments)} and seconds={seconds}"
     trial = attempt(answer, tool, arguments, seconds, shown=shown)
-    in_time = finished.is_set()
+    runs = len(finished)
     released.set()
-    return trial, in_time
+    return trial, runs
 
 
 @exercise(
-    cases=[({"city": "Oslo"}, 5, 0), ({"city": "Oslo"}, 0.02, 0.45), ({"city": "Nowhere"}, 5, 0)],
+    cases=[
+        ({"city": "Oslo", "days": 2}, 5, 0.02),
+        ({"city": "Oslo"}, 0.01, 0.25),
+        ({"city": "Nowhere"}, 5, 0),
+    ],
     hints=[
         "future.result(timeout=...) gives up waiting. What does it raise when it does?",
         "Leaving a `with ThreadPoolExecutor()` block waits for the thread after all. Make the "
@@ -205,15 +269,16 @@ def _race(answer: Any, arguments: Json, seconds: float, takes: float) -> tuple[T
 def judge_with_time_limit(
     with_time_limit: Any, arguments: Json, seconds: float, takes: float
 ) -> None:
-    # A stalled computer could let a slow tool finish once, but hardly three times running.
+    # The answer's own limit goes by the clock. A try that a pause could have decided is repeated.
     for _ in range(3):
+        started = time.monotonic()
         trial, finished = _race(with_time_limit, arguments, seconds, takes)
-        if takes < seconds or not finished:
+        if time.monotonic() - started < seconds if takes < seconds else not finished:
             break
     if arguments.get("city") == "Nowhere":
-        trial.require(
-            trial.error or "no such city" in str(trial.value) or "LookupError" in str(trial.value),
-            "a tool's own exception was reported as a time-out.",
+        trial.expect_raised(
+            LookupError,
+            "a tool's own exception did not come through.",
             "Catch only TimeoutError, and let the rest through.",
         )
     elif takes < seconds:
@@ -222,8 +287,9 @@ def judge_with_time_limit(
             "a tool that finishes in time should give its result.",
             "Pass it the arguments, and wait for as long as `seconds` says.",
         )
+        trial.require(finished == 1, "the tool should run exactly once.")
     else:
-        trial.expect_error(
+        message = trial.expect_error(
             "a tool that takes too long should come back as an error dict.",
             "Give result() a timeout of `seconds`, and catch TimeoutError.",
         )
@@ -232,9 +298,27 @@ def judge_with_time_limit(
             "it reported the time-out only after waiting for the tool to finish.",
             "Leaving a `with` block waits for the pool's threads. Use pool.shutdown(wait=False).",
         )
+        trial.require(
+            mentions(message, STILL_GOING) and not mentions(message, NO_EFFECT),
+            "the error does not warn that the tool may still finish.",
+            'Its thread carries on, so say that it "may still finish", and never that nothing '
+            "happened.",
+        )
 
 
 SALES, TARGETS = {"name": "sales.csv"}, {"name": "targets.csv"}
+FEW, NONE, BROKEN = {"ids": [1, 2], "all": True}, {"ids": [], "all": True}, {"name": "broken.csv"}
+TRY_OTHERWISE = (
+    r"else|differ|other|chang|instead|\bnew\b|alternat|\bvar(y|i)|modif|adjust|rephras|revis|switch"
+    r"|\bfix|correct|reconsider|rethink|\buser\b|give up|move on|\bstop\b"
+    r"|(do not|don't) (\w+ )?(repeat|retry|try|call|send)"
+)
+
+
+def _read(**arguments: Any) -> Any:
+    if arguments == BROKEN:
+        raise OSError("the disk is not answering")
+    return stand_in("tool")(**arguments)
 
 
 @exercise(
@@ -242,6 +326,8 @@ SALES, TARGETS = {"name": "sales.csv"}, {"name": "targets.csv"}
         (2, [(SALES, True), (SALES, True), (SALES, False), (TARGETS, True)]),
         (1, [(SALES, True), (TARGETS, True), (SALES, False)]),
         (1, [({"a": 1, "b": [2]}, True), ({"b": [2], "a": 1}, False)]),
+        (4, [(FEW, True), (NONE, True)] * 4 + [(FEW, False), (NONE, False), (FEW, False)]),
+        (1, [(BROKEN, True), (BROKEN, False)]),
     ],
     hints=[
         "What must the guarded function remember between calls, and where can it keep that?",
@@ -252,7 +338,7 @@ SALES, TARGETS = {"name": "sales.csv"}, {"name": "targets.csv"}
 )
 def judge_guard_repeats(guard_repeats: Any, limit: int, steps: list[tuple[Json, bool]]) -> None:
     ran: list[Any] = []
-    made = attempt(guard_repeats, recording("tool", ran, stand_in("tool")), limit)
+    made = attempt(guard_repeats, recording("tool", ran, _read), limit)
     wrapped = made.returned_function()
     history = []
     for arguments, runs in steps:
@@ -265,20 +351,30 @@ def judge_guard_repeats(guard_repeats: Any, limit: int, steps: list[tuple[Json, 
             "unhashable",
             "Arguments may hold lists. json.dumps(..., sort_keys=True) makes a key of them.",
         )
-        if runs:
+        if arguments == BROKEN:
+            trial.evidence["The tool"] = "raises OSError for this file"
+            trial.require(
+                len(ran) <= limit,
+                "a call that raised was not counted.",
+                "Those are the calls that a stuck model repeats. Count each before it runs.",
+            )
+        elif runs:
             trial.expect(
                 stand_in("tool")(**arguments),
                 "a call within the limit did not give the tool's result.",
                 "Count each set of arguments apart, start afresh for each guard, and allow "
                 "`limit` runs.",
             )
+            trial.require(len(ran) <= before + 1, "one call ran the tool more than once.")
         else:
             trial.require(
                 len(ran) == before,
                 "a call past the limit still ran.",
                 "Keep counts between calls, and treat arguments in another order as the same.",
             )
-            trial.expect_error(
-                "a call past the limit should come back as an error dict.",
-                "Tell the model to try something else.",
+            message = trial.expect_error("a call past the limit should come back as an error dict.")
+            trial.require(
+                mentions(message, TRY_OTHERWISE),
+                "the error does not tell the model what to do next.",
+                'Tell it to "try something else".',
             )

@@ -1,14 +1,15 @@
 """Checks for lesson 6, descriptions are prompts."""
 
-import re
 from contextlib import chdir
+from itertools import cycle
 from typing import Any
 
 from course.checks.core import exercise
-from course.checks.loops import QUESTION, definition
+from course.checks.loops import QUESTION, definition, judge_model_name
+from course.checks.prose import describes, mentions, words_in
 from course.checks.scratch import folder_of
 from course.checks.trial import Trial, attempt
-from course.checks.values import show
+from course.checks.values import same, same_items, show
 from course.model.scripted import ScriptedModel, ask
 
 # Each fact is a set of patterns that must all appear, in any wording around them.
@@ -25,12 +26,18 @@ FACTS = {
         "amount_usd.",
     ),
     "format": (
-        [r"y{4}-mm|\b\d{4}-\d\d\b|year\W.{0,40}(dash|hyphen)"],
+        [
+            r"y{4}[-‑–]mm(?![-‑–]d)|\b\d{4}-\d\d\b(?!-\d)|%Y-%m(?!-)|year[-‑–]month"
+            r"|year\W.{0,40}(dash|hyphen)|(dash|hyphen).{0,40}year"
+        ],
         "say how a month is written.",
         "Give the format, YYYY-MM, or an example.",
     ),
     "currency": (
-        [r"dollar|\busd\b|\$"],
+        [
+            r"dollar|\busd\b|\$|\bbucks\b|(\bU\.?S\.?A?|american|united states)\W+(currency|money)"
+            r"|(currency|money) of the (U\.?S|united states)"
+        ],
         "say what the amounts are in.",
         "They are US dollars. Say so in words, not only in a column's name.",
     ),
@@ -59,25 +66,29 @@ FACTS = {
 def judge_query_description(description: Any, fact: str) -> None:
     trial = Trial(description, show(description))
     trial.require(
-        type(description) is str,
+        isinstance(description, str),
         "the description should be a string.",
         "Put your text in quotes. Commas between several strings would make a tuple.",
     )
     patterns, missing, advice = FACTS[fact]
     trial.require(
-        all(re.search(each, description, re.I | re.S) for each in patterns),
+        all(mentions(description, each) for each in patterns),
         f"the description does not {missing}",
         advice,
     )
     trial.require(
-        len(re.findall(r"\w+", description)) >= 25,
+        len(words_in(description)) >= 25 and describes(description, 18),
         "this is a list of keywords, not yet a description.",
         "Write sentences that a colleague could act on: 25 words or more.",
     )
 
 
 @exercise(
-    cases=[([True, False, True], 0.7), ([False, False, True, True], 1.0)],
+    cases=[
+        ([True, False, True], 0.7),
+        ([False, False, True, False, True, False], 1.0),
+        ([False], 0),
+    ],
     hints=[
         "A trial is one request, with no tool run and no second turn. What must be the same in "
         "each?",
@@ -86,19 +97,20 @@ def judge_query_description(description: Any, fact: str) -> None:
     ],
 )
 def judge_run_trials(run_trials: Any, outcomes: list[bool], temperature: float) -> None:
-    model = ScriptedModel(
-        *(ask("look_up") if right else "I would only be guessing." for right in outcomes)
-    )
+    # A wrong reply is words, or a call of the wrong tool: only is_right can tell.
+    wrong = cycle([ask("guess"), "I would only be guessing."])
+    script = iter([ask("look_up") if right else next(wrong) for right in outcomes])
+    model = ScriptedModel(lambda request: next(script, "Again?"))  # safe from several threads
 
     def is_right(reply: Any) -> bool:
-        return bool(reply.tool_calls)
+        return any(call.function.name == "look_up" for call in reply.tool_calls or ())
 
     runs = len(outcomes)
     trial = attempt(
         run_trials,
         model.connect(),
         QUESTION,
-        [definition("look_up")],
+        [definition("look_up"), definition("guess")],
         is_right,
         runs=runs,
         temperature=temperature,
@@ -118,26 +130,36 @@ def judge_run_trials(run_trials: Any, outcomes: list[bool], temperature: float) 
             "Trials must not see each other. Send a new list with one user message each time.",
         )
         trial.require(
-            request.conversation.tools,
+            len(request.conversation.tools) == 2,
             "a request went out without the tools.",
             "Pass tools= every time.",
         )
         trial.require(
             request.sampling.get("temperature") == temperature,
             "a request did not use the temperature given.",
-            "Pass it on. At 0, every trial would be the same.",
+            "Pass it on as it is. Left at 0, every trial would be the same.",
         )
-    trial.explain("tool_calls", "is_right takes the reply: response.choices[0].message.")
+        trial.require(
+            request.tool_choice == "auto",
+            "a request took the choice away from the model.",
+            "Whether it calls a tool is part of what is measured, so leave tool_choice out.",
+        )
+    trial.explain(
+        "no attribute 'tool_calls'", "is_right takes the reply: response.choices[0].message."
+    )
+    trial.finished()
+    judge_model_name(trial, model)
     trial.require(
         len(requests) == runs,
         "there should be one request for each run.",
         "Ask the model again in every trial.",
         f"{runs} requests, and there were {len(requests)}",
     )
-    trial.expect(
-        outcomes,
-        "it did not return each trial's verdict, in order.",
+    trial.require(
+        same_items(trial.returned(), outcomes),  # trials on threads have no order
+        "it did not return each trial's verdict.",
         "Return a list of what is_right said, not a count or a rate.",
+        show(outcomes),
     )
 
 
@@ -149,6 +171,12 @@ def judge_run_trials(run_trials: Any, outcomes: list[bool], temperature: float) 
         ((8, 12), (7, 12), "too close to call"),
         ((1, 3), (50, 60), "too close to call"),
         ((1, 10), (80, 100), "better"),
+        ((500, 1000), (570, 1000), "better"),
+        ((600, 1000), (260, 500), "worse"),
+        ((500, 1000), (550, 1000), "too close to call"),
+        ((550, 1000), (500, 1000), "too close to call"),
+        ((1, 4), (3, 4), "too close to call"),
+        ((40, 100), (40, 100), "too close to call"),
     ],
     hints=[
         "sum() of a list of booleans counts the True ones. What does wilson_interval need?",
@@ -165,6 +193,11 @@ def judge_compare(
         *lists,
         shown="before: {} of {} right; after: {} of {} right".format(*before, *after),
     )
+    trial.require(
+        any(same(trial.returned(), each) for each in ("better", "worse", "too close to call")),
+        "it did not return one of the three verdicts.",
+        'They are "better", "worse" and "too close to call", spelled just so.',
+    )
     if verdict == "too close to call":
         trial.expect(
             verdict,
@@ -174,7 +207,7 @@ def judge_compare(
     else:
         trial.expect(
             verdict,
-            "it misses a clear difference.",
+            "it gives the wrong verdict on a clear difference.",
             "The verdict is about `after`. Is its whole interval above, or below, the other?",
         )
 
@@ -184,6 +217,9 @@ def judge_compare(
         ("q4.txt", "full"),
         ("q4.txt", "relative"),
         ("reports/q4.txt", "relative"),
+        ("./q4.txt", "relative"),
+        ("q5.txt", "relative and missing"),
+        ("reports/q3.md", "full"),
         ("q5.txt", "missing"),
     ],
     hints=[
@@ -194,17 +230,18 @@ def judge_compare(
 )
 def judge_read_report(read_report: Any, name: str, kind: str) -> None:
     text = f"The report in {name}."
-    with folder_of({} if kind == "missing" else {name: text}) as folder, chdir(folder):
-        trial = attempt(read_report, name if kind == "relative" else str(folder / name))
+    with folder_of({} if "missing" in kind else {name: text}) as folder, chdir(folder):
+        trial = attempt(read_report, name if "relative" in kind else str(folder / name))
     if kind == "full":
-        trial.expect(
+        trial.expect_entries(
             {"content": text},
             "a full path should give the file's content.",
             "Read the file at that path.",
         )
     elif kind == "missing":
         trial.expect_error(
-            "a missing file should come back as an error dict.", "Test is_file() before reading."
+            "a missing file should come back as an error dict.",
+            if_raised="Test is_file() before reading.",
         )
     else:
         message = trial.expect_error(
@@ -212,7 +249,11 @@ def judge_read_report(read_report: Any, name: str, kind: str) -> None:
             "Refuse it even when such a file exists: it may be the wrong one.",
         )
         trial.require(
-            re.search("full|absolute|whole|complete|entire|top of|root", message, re.I),
+            mentions(
+                message,
+                r"full|absolute|whole|complete|entire|top of|root"
+                r"|(start|begin|lead)\w* .{0,12}(/|slash)",
+            ),
             "the error does not say what kind of path to send.",
             "Ask for a full, or absolute, path.",
         )

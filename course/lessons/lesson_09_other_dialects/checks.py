@@ -6,9 +6,10 @@ from typing import Any
 from course.checks.core import exercise
 from course.checks.loops import Stage, definition, judge_content, stand_in
 from course.checks.mistakes import STILL_A_STRING
+from course.checks.results import ServiceError
 from course.checks.schemas import judge_verdict, object_of, valid_tool
 from course.checks.trial import attempt, attempt_on_copy, recording
-from course.checks.values import dig, same, show
+from course.checks.values import dig, includes, show
 from course.model.conversation import Json, Tool
 from course.model.dialects.messages import MessagesReader
 from course.model.rulebook import tool_faults
@@ -17,7 +18,7 @@ from course.model.scripted import Ask, ask
 
 @exercise(
     cases=[
-        ("add", "Add two numbers.", object_of("a b", a="number", b="number")),
+        ("add", "Add two numbers.", object_of("a", a="number", b={"type": "number", "maximum": 9})),
         ("today", "Get the date.", object_of()),
     ],
     hints=[
@@ -28,10 +29,10 @@ from course.model.scripted import Ask, ask
 def judge_to_anthropic(to_anthropic: Any, name: str, description: str, schema: Json) -> None:
     trial = attempt_on_copy(to_anthropic, definition(name, schema, description))
     valid_tool(trial, trial.value, MessagesReader)
-    trial.expect(
+    trial.expect_entries(
         {"name": name, "description": description, "input_schema": schema},
         "the name, description and schema were not carried over as they are.",
-        "Copy those three, and nothing else.",
+        "Copy each of the three whole.",
     )
 
 
@@ -47,6 +48,8 @@ NESTED = object_of(
     },
     address=object_of("city", city="string"),
 )
+TIME = object_of("hour", hour={"type": "integer", "maximum": 23}, sharp="boolean")
+DEEP = object_of("slot", slot=object_of("start", start=TIME)) | {"additionalProperties": True}
 
 
 @exercise(
@@ -57,6 +60,11 @@ NESTED = object_of(
         (FLAT, {"region": None, "limit": 5}, False),
         (FLAT, {"region": "EMEA", "limit": "five"}, False),
         (NESTED, {"items": [{"product": "lamp", "colour": None}], "address": None}, True),
+        (NESTED, {"items": [None], "address": {"city": "Oslo"}}, False),
+        (NESTED, {"items": [{"product": "lamp", "colour": "pink"}], "address": None}, False),
+        (DEEP, {"slot": {"start": {"hour": 23, "sharp": None}}}, True),
+        (DEEP, {"slot": {"start": {"hour": 24, "sharp": True}}}, False),
+        (DEEP, {"slot": {"start": None}}, False),
     ],
     hints=[
         "A schema holds schemas, under properties and under items. Can make_strict call itself "
@@ -87,8 +95,10 @@ def judge_make_strict(make_strict: Any, schema: Json, arguments: Json, accepted:
         strict,
         arguments,
         accepted,
-        "What was optional, and only that, must now also accept null. An enum rejects null "
-        "unless it is listed or you use anyOf.",
+        "What was optional must now also accept null. An enum rejects null unless it is listed or "
+        "you use anyOf."
+        if accepted
+        else "What was optional, and only that, may now be null. Every other rule stays as it was.",
     )
 
 
@@ -97,7 +107,9 @@ APAC = ask("sales_total", region="APAC", month="2026-11")
 
 
 def _error_for(reason: str) -> type[Exception]:
-    return LookupError if reason.endswith("month") else KeyError
+    if reason.startswith("No order"):
+        return KeyError
+    return LookupError if reason.endswith("month") else ServiceError
 
 
 def _fails(reason: str) -> None:
@@ -109,6 +121,20 @@ def _fails(reason: str) -> None:
         ([EMEA, "EMEA sold $32,210."], 5),
         ([["Let me look.", EMEA, APAC], "Here are both."], 5),
         ([ask("broken", reason="No such month"), EMEA, "Done."], 5),
+        (
+            [
+                [
+                    EMEA,
+                    ask("broken", reason="No order 7"),
+                    ask("broken", reason="Login hunter2 failed"),
+                    APAC,
+                ],
+                EMEA,
+                "Done.",
+            ],
+            3,
+            41,
+        ),
         ([EMEA], 2),
     ],
     hints=[
@@ -138,7 +164,11 @@ def judge_run_anthropic_agent(
         shown=f"run_anthropic_agent on a scripted model, with max_steps={max_steps}",
     )
     stage.judge_exchange(trial)
-    if isinstance(trial.error, LookupError) and "broken" in dict(stage.ran):
+    if (
+        isinstance(trial.error, LookupError | ServiceError)
+        and str(trial.error).strip("'") in str(stage.ran)
+        and "broken" in dict(stage.ran)
+    ):
         trial.finished(
             "a tool's exception ended the loop.", "Catch it, and send a result with is_error set."
         )
@@ -159,9 +189,11 @@ def judge_run_anthropic_agent(
         trial.evidence["The result sent"] = show(result.text)
         trial.require(
             (call.name, call.parsed()) in stage.ran,
-            "a tool never ran, so your own code must have raised.",
-            "block.input is a dict already. Pass it with **, and without json.loads.",
+            "a tool that the model asked for never ran.",
+            "A try around the call also catches your own slips. block.input is a dict already: "
+            "pass it with **, and without json.loads.",
         )
+        trial.require(len(stage.ran) <= len(stage.asked), "a tool was run more than once.")
         trial.require(
             result.is_error == (call.name == "broken"),
             "is_error does not match what happened.",
@@ -174,11 +206,16 @@ def judge_run_anthropic_agent(
                 "an error result does not name the exception's type.",
                 "Put type(error).__name__ in its content.",
             )
+            trial.require(
+                call.parsed()["reason"] not in result.text,
+                "an error result passes on the exception's own text.",
+                "It may hold a secret. Send the name of the type, and no more.",
+            )
         else:
             judge_content(trial, result.text, stand_in(call.name)(**call.parsed()))
 
 
-def _chunks(asks: list[Ask], size: int, interleaved: bool) -> list[Any]:
+def _chunks(asks: list[Ask], size: int, interleaved: bool, bundle: int) -> list[Any]:
     from openai.types.chat import ChatCompletionChunk
 
     deltas: list[tuple[int, Json]] = []
@@ -200,9 +237,10 @@ def _chunks(asks: list[Ask], size: int, interleaved: bool) -> list[Any]:
         ]
     if interleaved:
         deltas.sort(key=lambda pair: pair[0])
+    fragments = [delta for _, delta in deltas]
     every: list[Json] = [
-        {"role": "assistant"},
-        *({"tool_calls": [delta]} for _, delta in deltas),
+        {"role": "assistant", "content": "Let me look."},
+        *({"tool_calls": fragments[at : at + bundle]} for at in range(0, len(fragments), bundle)),
         {},
     ]
     envelope = {"id": "1", "created": 0, "model": "scripted", "object": "chat.completion.chunk"}
@@ -211,7 +249,14 @@ def _chunks(asks: list[Ask], size: int, interleaved: bool) -> list[Any]:
 
 
 @exercise(
-    cases=[([EMEA], 6, False), ([EMEA, APAC], 6, False), ([EMEA, APAC], 9, True), ([], 6, False)],
+    cases=[
+        ([EMEA], 6, False),
+        ([EMEA, APAC], 6, False),
+        ([EMEA, APAC], 9, True),
+        ([], 6, False),
+        ([ask("note", text='a } and a "'), ask("today"), EMEA], 3, True),
+        ([ask("today"), APAC], 50, False, 2),
+    ],
     hints=[
         "Only a call's first fragment has its id and name. What tells you which call a later "
         "fragment belongs to?",
@@ -222,12 +267,13 @@ def _chunks(asks: list[Ask], size: int, interleaved: bool) -> list[Any]:
     ],
 )
 def judge_assemble_calls(
-    assemble_calls: Any, asks: list[Ask], size: int, interleaved: bool
+    assemble_calls: Any, asks: list[Ask], size: int, interleaved: bool, bundle: int = 1
 ) -> None:
     manner = ", their fragments taking turns" if interleaved else ""
+    manner += ", two fragments to a chunk" if bundle > 1 else ""
     trial = attempt(
         assemble_calls,
-        _chunks(asks, size, interleaved),
+        iter(_chunks(asks, size, interleaved, bundle)),
         shown=f"a stream with {len(asks)} call(s){manner}",
     )
     if isinstance(trial.error, json.JSONDecodeError):
@@ -236,9 +282,10 @@ def judge_assemble_calls(
             "Join the fragments by their index, and parse only at the end.",
         )
     trial.explain(
-        "^IndexError|NoneType",
+        "^IndexError|'NoneType'|\"NoneType\"",
         "A chunk may have no choices, a delta no tool_calls, and a fragment no arguments.",
     )
+    trial.explain("list_iterator", "A stream is no list. It can be read once, with a for loop.")
     value = trial.returned()
     expected = [
         {"id": f"call_{n}", "name": each.name, "arguments": each.arguments}
@@ -252,8 +299,10 @@ def judge_assemble_calls(
     still_text = any(isinstance(dig(each, "arguments"), str) for each in value)
     trial.require(not still_text, "the arguments are still a string.", STILL_A_STRING)
     trial.require(
-        same(value, expected),
+        len(value) == len(expected) and all(map(includes, value, expected)),
         "the calls were not put back together as they were sent.",
-        "Keep the id and name from each call's first fragment: later ones have None there.",
+        "Keep the id and name from each call's first fragment: later ones have None there."
+        if any(None in (dig(each, "id"), dig(each, "name")) for each in value)
+        else "Read every fragment of every chunk, in one pass, and join them by their index.",
         show(expected),
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from course.checks.core import exercise
+from course.checks.prose import describes
 from course.checks.time_limits import in_thread
 from course.checks.trial import Trial, attempt, attempt_async
 from course.checks.values import dig, from_json, same, show, show_call
@@ -34,6 +35,7 @@ async def _play(
         shown=f"a scripted model that asks for {show_call(asked.name, **asked.arguments)}",
     )
     trial.value = script.results[0].text if script.results else None
+    trial.explain("'Login' object is not sub", "Reach a Login's fields with dots: ctx.deps.region.")
     trial.explain("^UserError.*model", "Pass `model` to Agent.")
     trial.finished()
     trial.require(
@@ -52,7 +54,11 @@ async def _play(
 
 
 @exercise(
-    cases=[("add", 7, 8, 15), ("multiply", 487, 356, 173372), ("multiply", 0.5, 3, 1.5)],
+    cases=[
+        ("add", -7, 8.125, 1.125),
+        ("multiply", 487, 356, 173372),
+        ("multiply", -0.25, 3.5, -0.875),
+    ],
     hints=[
         "Make the Agent inside the function. How did the cell above hand it a tool?",
         "Give each tool float hints and a docstring with an Args: section, then return the agent.",
@@ -75,7 +81,9 @@ async def judge_calculator_agent(
     )
     trial, tool = await _play(made.value, script, asked)
     trial.require(
-        tool.description, "a tool has no description.", "pydantic-ai takes it from the docstring."
+        describes(tool.description),
+        "a tool has no description.",
+        "pydantic-ai takes it from the docstring.",
     )
     described = [each.description for each in script.requests[0].conversation.tools]
     trial.require(
@@ -93,7 +101,7 @@ async def judge_calculator_agent(
         "The schema comes from the type hints. Use float.",
     )
     trial.require(
-        all(dig(each, "description") for each in parameters),
+        all(describes(dig(each, "description")) for each in parameters),
         "a parameter has no description.",
         "The Args: section needs a blank line above it, and an indented line for each parameter.",
     )
@@ -109,7 +117,7 @@ PRICES = {"standing desk": 640, "desk chair": 310, "bookshelf": 180, "desk lamp"
 
 
 @exercise(
-    cases=[("desk lamp",), ("standing desk",), ("lamp",)],
+    cases=[(product,) for product in [*PRICES, "lamp", "hammock"]],
     hints=[
         "Which exception goes back to the model, where others end the run?",
         'Raise ModelRetry with a message that includes ", ".join(PRICES).',
@@ -129,8 +137,8 @@ def judge_get_price(get_price: Any, product: str) -> None:
         "an unknown product should raise ModelRetry.",
         "Raise it, don't return it: that is how pydantic-ai knows to count a retry.",
     )
-    trial.require(
-        isinstance(trial.error, ModelRetry),
+    trial.expect_raised(
+        ModelRetry,
         "this exception would end the whole run.",
         "Raise ModelRetry instead.",
     )
@@ -151,13 +159,15 @@ SALES = [
     ("EMEA", "2026-11", 100),
     ("EMEA", "2026-11", 20),
     ("EMEA", "2026-10", 7),
+    ("EMEA", "2025-11", 3),
+    ("EMEA", "2026-11", 20),
     ("APAC", "2026-11", 5000),
 ]
 
 
 @exercise(
     cases=[
-        (SALES, "EMEA", "2026-11", 120),
+        (SALES, "EMEA", "2026-11", 140),
         (SALES, "APAC", "2026-11", 5000),
         (SALES, "APAC", "2026-10", 0),
     ],
@@ -235,6 +245,9 @@ def _failure(tests: list[Any], agent: Any) -> BaseException | None:
         ("multiply drops the fraction", {"multiply": lambda a, b: int(a * b)}),
         ("divide drops the fraction", {"divide": operator.floordiv}),
         ("dividing by zero gives 0", {"on_zero": lambda: 0}),
+        ("multiply gives too much", {"multiply": lambda a, b: a * b + 100}),
+        ("divide gives too much", {"divide": lambda a, b: a / b + 100}),
+        ("dividing by zero returns a message", {"on_zero": lambda: "Cannot divide by zero."}),
     ],
     hints=[
         "2 × 2 and 2 + 2 are both 4. Which numbers would show each bug?",
@@ -246,7 +259,9 @@ def judge_calculator_tests(tests: Any, bug: str, parts: dict[str, Any]) -> None:
     trial = Trial(
         tests, f"your tests on an agent where {bug}" if bug else "your tests on a correct agent"
     )
-    failure = _failure(tests, _calculator(**parts))
+    # Any failure will do, so start from the test that is named for the broken part.
+    first = max((["multiply", "divide", "on_zero"].index(part) for part in parts), default=0)
+    failure = _failure([*tests[first:], *tests[:first]], _calculator(**parts))
     if bug:
         trial.require(
             failure,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from course.checks.core import exercise
-from course.checks.loops import Stage, stand_in
+from course.checks.loops import Stage, judge_model_name, stand_in
 from course.checks.schemas import object_of, valid_tool
 from course.checks.servers import (
     judge_tool_error,
@@ -13,7 +13,7 @@ from course.checks.servers import (
     use_tool,
 )
 from course.checks.trial import attempt, attempt_async
-from course.checks.values import dig, from_json, same, show
+from course.checks.values import dig, from_json, same, same_items, show
 from course.model.conversation import Json
 from course.model.scripted import ask
 
@@ -48,7 +48,10 @@ async def judge_stock_server(stock_server: Any, stock: dict[str, int], product: 
 
 
 @exercise(
-    cases=[(["price", "stock"], "stock", "desk lamp"), (["weather"], "weather", "Oslo")],
+    cases=[
+        (["price", "stock", "delivery"], "stock", "desk lamp"),
+        (["weather"], "weather", "Oslo"),
+    ],
     hints=[
         "Both requests go inside one `async with mcp.Client(server) as session`. What does each "
         "need in front of it?",
@@ -67,7 +70,7 @@ async def judge_list_and_call(list_and_call: Any, names: list[str], name: str, k
     )
     value = trial.returned_pair("Write `return names, text`.")
     trial.require(
-        isinstance(value[0], list | tuple) and same(sorted(value[0], key=str), sorted(names)),
+        same_items(value[0], names),
         "the first thing should be the tools' names.",
         "Take .name from each of the listing's .tools.",
         show(names),
@@ -81,7 +84,7 @@ async def judge_list_and_call(list_and_call: Any, names: list[str], name: str, k
 
 @exercise(
     cases=[
-        ("add", "Add two numbers.", object_of("a b", a="number", b="number")),
+        ("add", "Add two numbers.", object_of("a", a="number", b={"type": "number", "maximum": 9})),
         ("ping", None, object_of()),
     ],
     hints=[
@@ -120,8 +123,8 @@ LAMP, DESK = ask("stock", key="desk lamp"), ask("price", key="standing desk")
 @exercise(
     cases=[
         ([LAMP, "There are 120."], 5),
-        ([[LAMP, DESK], "Here are both."], 5),
-        ([LAMP, DESK, "Done."], 3),
+        ([["Let me look.", LAMP, DESK, ask("delivery", key="Oslo")], "Here you are."], 5),
+        ([LAMP, LAMP, "Done."], 3, 41),
         ([LAMP], 2),
     ],
     hints=[
@@ -139,6 +142,7 @@ async def judge_run_mcp_agent(
     import mcp
 
     stage = Stage(replies, first_id)
+    stage.parameters = {"key"}
     async with mcp.Client(server_of(stage.functions)) as session:
         trial = await attempt_async(
             run_mcp_agent,
@@ -149,3 +153,4 @@ async def judge_run_mcp_agent(
             shown=f"run_mcp_agent on a scripted model, with max_steps={max_steps}",
         )
     stage.judge_loop(trial, max_steps)
+    judge_model_name(trial, stage.model)

@@ -1,5 +1,6 @@
 """Checks for lesson 12, MCP in practice."""
 
+from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from typing import Any
 
@@ -7,12 +8,14 @@ from course.checks.core import exercise
 from course.checks.logs import logged_crash
 from course.checks.loops import stand_in
 from course.checks.mistakes import students_line
+from course.checks.prose import describes
+from course.checks.results import ServiceError
 from course.checks.schemas import object_of, valid_tool
 from course.checks.servers import listed_tool, server_of, students_server
 from course.checks.trial import Trial, attempt, attempt_async
 from course.checks.values import MISSING, dig, from_json, same, show
 
-PAGES = {"refunds": "Refund within 30 days.", "shipping": "Shipping takes a week."}
+PAGES = {"refunds": "Refund within 30 days.", "form27": "Use it to order a desk."}
 
 
 def _judge_crash(trial: Trial) -> None:
@@ -23,7 +26,7 @@ def _judge_crash(trial: Trial) -> None:
 
 
 @exercise(
-    cases=[(PAGES, "refunds", "T-101"), (PAGES, "shipping", "T-102")],
+    cases=[(PAGES, "refunds", "T-101"), (PAGES, "form27", "T-102")],
     hints=[
         "You need two decorated functions. Which decorator goes with which, and what does each "
         "take?",
@@ -67,7 +70,12 @@ async def judge_handbook_server(
     prompt.require(
         ticket_id in prompt.value,
         "the prompt does not mention the ticket's id.",
-        "Is the string an f-string?",
+        "Is the string an f-string?" if "{" in prompt.value else "Put ticket_id in its text.",
+    )
+    prompt.require(
+        describes(prompt.value.replace(ticket_id, "")),
+        "the prompt does not ask for anything.",
+        "Write the request as a user would type it.",
     )
 
 
@@ -75,6 +83,7 @@ OFFERED = {
     "search": "Search.",
     "read_ticket": "Read a ticket.",
     "delete_ticket": "Delete a ticket.",
+    "search_and_delete": "Delete what a search finds.",
 }
 
 
@@ -83,7 +92,9 @@ OFFERED = {
         (OFFERED, ["search", "read_ticket"], {"search": "Find tickets by a word."}),
         (OFFERED, ["read_ticket"], {"delete_ticket": "Never use this."}),
         (OFFERED, [], {}),
+        (OFFERED, ["delete_ticket", "search"], {"delete_ticket": "Delete one ticket, for good."}),
         (OFFERED, ["serach"], {}),
+        (OFFERED, ["search", "close_ticket"], {}),
     ],
     hints=[
         "Which list do you loop over, so that a tool the server adds tomorrow stays out?",
@@ -104,8 +115,8 @@ def judge_curate(
         shown=f"a server with {', '.join(offered)}\ninclude={include}, descriptions={descriptions}",
     )
     if not set(include) <= set(offered):
-        trial.require(
-            isinstance(trial.error, ValueError),
+        trial.expect_raised(
+            ValueError,
             "a name that the server does not offer should raise ValueError.",
             "Otherwise a typo, or a renamed tool, goes unnoticed.",
         )
@@ -137,7 +148,7 @@ def judge_curate(
 
 
 @exercise(
-    cases=[({"tickets": ["search", "read_ticket"], "help_desk": ["search"]},)],
+    cases=[({"tickets": ["search", "read_ticket"], "help_desk": ["search"], "crm": ["get"]},)],
     hints=[
         "The model sees one name and the server knows another. Where do you keep the link "
         "between them?",
@@ -171,6 +182,11 @@ async def judge_gather_tools(gather_tools: Any, servers: dict[str, list[str]]) -
         "Prefix each name with its server's label and an underscore.",
         show(list(expected)),
     )
+    trial.require(
+        isinstance(value[1], Mapping) and len(value[1]) <= len(expected),
+        "routes should be a dict with one entry for each new name.",
+        "A name that the model was not shown must go nowhere.",
+    )
     for tool in tools:
         label, name = expected[tool.name]
         trial.require(
@@ -178,7 +194,7 @@ async def judge_gather_tools(gather_tools: Any, servers: dict[str, list[str]]) -
             "a tool lost its description or schema.",
             "Only the name changes.",
         )
-        route = dig(value[1], tool.name)
+        route = value[1].get(tool.name)
         trial.value = MISSING
         trial.evidence["One route"] = f"{tool.name}: {show(route)}"
         trial.require(
@@ -194,6 +210,9 @@ async def judge_gather_tools(gather_tools: Any, servers: dict[str, list[str]]) -
         )
 
 
+SECRET = "admin:hunter2@tickets.internal"
+
+
 class _DeadSession:
     def __init__(self, error: Exception) -> None:
         self.error = error
@@ -201,13 +220,17 @@ class _DeadSession:
     async def call_tool(self, *args: Any, **kwargs: Any) -> None:
         raise self.error
 
+    list_tools = call_tool
+
 
 @exercise(
     cases=[
         ("T-101", None),
         ("No such ticket", None),
-        ("T-101", ConnectionError("the server has gone")),
+        ("Error log 7", None),
+        ("T-101", ConnectionError(f"cannot reach {SECRET}")),
         ("T-101", RuntimeError("the session is closed")),
+        ("T-101", ServiceError(f"{SECRET} hung up")),
     ],
     hints=[
         "A failure can arrive in two ways. Which one raises, and which one only sets a flag?",
@@ -228,7 +251,12 @@ async def judge_call_safely(call_safely: Any, key: str, breakdown: Exception | N
         )
         trial.expect_error(
             "a broken connection should come back as an error dict.",
-            "Catch any Exception around call_tool.",
+            if_raised="Catch any Exception around call_tool.",
+        )
+        trial.require(
+            SECRET not in str(trial.value),
+            "the error passes on the exception's own text, which held a password.",
+            "Write a message of your own. The name of the exception's type is safe to add.",
         )
         return
     fails = key.startswith("No")
@@ -254,5 +282,7 @@ async def judge_call_safely(call_safely: Any, key: str, breakdown: Exception | N
         trial.require(
             same(from_json(dig(trial.returned(), "result")), stand_in("read")(key=key)),
             'a call that works should give {"result": text}.',
-            "Take .text from the first block of .content. Is the call awaited?",
+            "Go by result.is_error alone, and take .text from the first block of .content. Is "
+            "the call awaited?",
         )
+        trial.require(not dig(trial.value, "error"), "a call that works also gave an error.")

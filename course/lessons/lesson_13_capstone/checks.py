@@ -5,10 +5,10 @@ from typing import Any
 
 from course.checks.core import exercise
 from course.checks.loops import Stage, judge_content, stand_in
-from course.checks.results import Meeting, contents, numbered
+from course.checks.results import Meeting, ServiceError, contents, numbered
 from course.checks.servers import judge_tool_error, server_of, students_server, use_tool
 from course.checks.trial import Trial, attempt_async, recording
-from course.checks.values import error_text, from_json, same, show
+from course.checks.values import error_text, from_json, same, same_items, show
 from course.model.conversation import Call, Json
 from course.model.scripted import Ask, ask
 from course.world import sales_database, stock_report
@@ -30,7 +30,9 @@ SALES = [
             {"region": "EMEA", "month": "2026-11"},
             {"desk lamp": 135, "bookshelf": 180},
         ),
+        (SALES, "product_sales", {"region": "APAC", "month": "2026-10"}, None),
         (SALES, "product_sales", {"region": "EMEA", "month": "November"}, None),
+        (SALES, "product_sales", {"region": "x' OR 1=1 OR region='", "month": "2026-11"}, None),
         (SALES, "product_sales", {"region": "EMEA", "month": "x' OR '1'='1"}, None),
         (SALES, "stock_report", {"product": "standing desk"}, None),
         (SALES, "post_note", {"text": "Desks are back."}, None),
@@ -56,10 +58,10 @@ async def judge_company_server(
         dict(zip(columns, sale, strict=True), id=n, customer="Eider Travel", quantity=1)
         for n, sale in enumerate(sales)
     ]
-    notes: list[str] = []
+    notes = ["An earlier note."]
     made = students_server(company_server, sales_database(rows), notes)
     made.evidence["We tried"] = f"a database with {show(sales)}"
-    trial, result = await use_tool(made, name, arguments)
+    trial, result = await use_tool(made, name, arguments, words=3)
     if totals or name != "product_sales":
         trial.finished()
     if name == "post_note":
@@ -67,7 +69,7 @@ async def judge_company_server(
             trial.value, "post_note returns nothing.", "The model needs to hear that it worked."
         )
         trial.require(
-            not result.is_error and same(notes, [arguments["text"]]),
+            not result.is_error and same(notes, ["An earlier note.", arguments["text"]]),
             "post_note did not add the text to `notes`.",
             "Append it to the list that was passed in.",
         )
@@ -85,14 +87,17 @@ async def judge_company_server(
             "product.",
             show(totals),
         )
-    else:
+    elif "'" in "".join(arguments.values()):
         trial.require(
-            result.is_error or "'" not in arguments["month"],
+            result.is_error,
             "an argument was run as SQL.",
             "Use ? placeholders, never an f-string, and raise ToolError when no rows match.",
         )
-        if "'" not in arguments["month"]:
-            judge_tool_error(trial, result, "YYYY-MM", "the format YYYY-MM")
+    # A month such as "November" may be turned away by the tool's schema, before it runs.
+    elif not (
+        result.is_error and arguments["month"].isalpha() and "validation error" in trial.value
+    ):
+        judge_tool_error(trial, result, "YYYY-MM", "the format YYYY-MM")
 
 
 def _judge_outcome(trial: Trial, call: Call, content: Any, ran: list[Any], approved: bool) -> None:
@@ -125,6 +130,7 @@ def _judge_outcome(trial: Trial, call: Call, content: Any, ran: list[Any], appro
 
 
 OCTOBER, NOVEMBER = ask("product_sales", key="2026-10"), ask("product_sales", key="2026-11")
+MANAGER = ask("region_manager", key="EMEA")
 NOTE, FAILING = ask("post_note", key="Desks are back."), ask("product_sales", key="No sales then")
 
 
@@ -133,7 +139,9 @@ NOTE, FAILING = ask("post_note", key="Desks are back."), ask("product_sales", ke
         ([OCTOBER, NOVEMBER], False),
         ([FAILING, Ask("product_sales", '{"key": '), NOVEMBER], False),
         ([NOTE, OCTOBER], False),
-        ([NOTE], True),
+        ([NOTE, Ask("post_note", "{")], "no"),
+        ([NOTE], None),
+        ([NOTE, OCTOBER, NOVEMBER, MANAGER, ask("post_note", key="Order more.")], True, "call_x"),
     ],
     hints=[
         "Write a helper that takes one call to one message and never raises. What are its ways "
@@ -157,8 +165,8 @@ async def judge_answer_calls(
     ran: list[Any] = []
     asked: list[Any] = []
 
-    def approve(*question: Any) -> Any:
-        asked.append(question)
+    def approve(name: Any, arguments: Any) -> Any:
+        asked.append((name, arguments))
         return approved
 
     functions = {call.name: meeting.tool(call.name) for call in calls} | {
@@ -187,17 +195,18 @@ async def judge_answer_calls(
         (call.name, call.parsed()) for call in calls if call.name == "post_note" and call.parsed()
     ]
     trial.require(
-        same(asked, notes),
+        same_items(asked, notes),
         "approve was not asked about exactly the post_note calls.",
         "Call approve(name, arguments) once for each of those, and not for reading.",
     )
+    trial.require(len(ran) <= len(notes), "a note was posted more than once.")
     meeting.judge(trial, "Start them all with asyncio.gather.")
 
 
 @exercise(
     cases=[
-        ([[OCTOBER, NOVEMBER], NOTE, "Desks ran out."], 6, True),
-        ([FAILING, NOVEMBER, NOTE, "I could not post it."], 6, False),
+        ([["Let me look.", OCTOBER, MANAGER], NOTE, "Desks ran out."], 3, True),
+        ([FAILING, [NOVEMBER, NOTE], "I could not post it."], 6, False),
         ([OCTOBER], 3, True),
     ],
     hints=[
@@ -212,6 +221,7 @@ async def judge_investigate(
     import mcp
 
     stage = Stage(replies)
+    stage.parameters = {"key"}
     async with mcp.Client(server_of(stage.functions)) as session:
         trial = await attempt_async(
             investigate,
@@ -225,6 +235,7 @@ async def judge_investigate(
     if stage.judge_ending(trial, max_steps):
         for call in stage.asked:
             _judge_outcome(trial, call, stage.result_of(call).text, stage.ran, approved)
+        trial.require(len(stage.ran) <= len(stage.asked), "a tool was run more than once.")
 
 
 @exercise(
@@ -233,6 +244,8 @@ async def judge_investigate(
             [
                 ("Lamps?", ["1710"], "They sold $1,710.", True),
                 ("Why?", ["Recall", "motors"], "A RECALL of motors.", True),
+                ("Desks?", ["standing desk", "12,160"], "Standing desks: 12160.", True),
+                ("Price?", ["45"], "It costs 4.5 dollars.", False),
             ],
         ),
         (
@@ -240,6 +253,7 @@ async def judge_investigate(
                 ("Crash?", ["1"], None, False),
                 ("Why?", ["recall", "motors"], "A recall.", False),
                 ("Who?", ["Ines"], "Ines.", True),
+                ("Who else?", ["Ines"], None, False),
             ],
         ),
     ],
@@ -259,6 +273,8 @@ async def judge_evaluate(
     async def agent(question: str) -> str:
         heard.append(question)
         if (answer := answers[question]) is None:
+            if question == rows[-1][0]:
+                raise ServiceError("The server hung up.")
             raise ExceptionGroup("the session ended", [RuntimeError("No answer after 6 steps.")])
         return answer
 
@@ -267,7 +283,7 @@ async def judge_evaluate(
     trial.evidence["The agent said"] = "\n".join(
         json.dumps(each) if each else "(it raised)" for each in answers.values()
     )
-    if type(trial.error) is RuntimeError:
+    if isinstance(trial.error, RuntimeError | ServiceError):
         trial.finished(
             "one crash ended the whole evaluation.",
             "Catch any Exception, count it as a failed case, and go on.",
