@@ -27,6 +27,7 @@ def configure(c: Config, root: Path) -> None:
     c.CourseDirectory.db_url = database_url(root / "gradebook.db")
     c.Exchange.root = str(root / "exchange")
     c.GenerateAssignment.preprocessors = GENERATE_ASSIGNMENT
+    c.NotebookExporter.optimistic_validation = True  # after the last step, not after each
     c.Autograde.pre_convert_hook = aim_at_lesson
     c.Autograde.exporter_class = HandInReader
     c.Autograde.sanitize_preprocessors = [RunTests]

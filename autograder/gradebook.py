@@ -1,18 +1,19 @@
 """nbgrader's gradebook: opening it, and reading and writing a whole class in one transaction."""
 
 import logging
-import os
 import re
-import sysconfig
+import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from alembic.script import ScriptDirectory
 from nbgrader import api
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
 from pydantic import BaseModel
 from sqlalchemy import URL
 from sqlalchemy.exc import DatabaseError
@@ -73,9 +74,12 @@ def _create(path: Path, course_id: str) -> None:
     # nbgrader makes its tables one by one, and would not finish a half-made database.
     partial = path.with_name(".gradebook.partial")
     partial.unlink(missing_ok=True)
-    # It also runs `alembic`, which is on PATH only in an activated environment.
-    if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
-        os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
+    # Left to note the schema's version itself, it would run `alembic`, which takes seconds and is
+    # on PATH only in an activated environment.
+    version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+    with closing(sqlite3.connect(partial)) as database, database:
+        database.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+        database.execute("INSERT INTO alembic_version VALUES (?)", [version])
     Gradebook(database_url(partial), course_id).close()
     partial.replace(path)
 

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from jsonschema import Draft4Validator
 from nbformat import NotebookNode
 from nbgrader import preprocessors as stock
 from nbgrader.converters import GenerateAssignment
+from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.nbgraderformat.common import BaseMetadataValidator
 
 from course.errors import CourseError
 
@@ -23,9 +26,32 @@ class ClearAnswers(stock.ClearSolutions):
         return bool(super()._replace_solution_region(cell, language) or blanks)
 
 
+class _SchemaAsItIs(BaseMetadataValidator):
+    def validate_cell(self, cell: NotebookNode) -> None:
+        metadata = cell.metadata.get("nbgrader", {})
+        is_current = metadata.get("schema_version") == self.schema_version
+        if not (is_current and Draft4Validator(self.schema).is_valid(metadata)):
+            super().validate_cell(cell)
+
+
+class _QuickValidator(MetadataValidator, _SchemaAsItIs):
+    pass
+
+
+class CheckMetadata(stock.CheckCellMetadata):
+    """The stock step checks its own schema again for each cell, which is most of its time."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Any:
+        try:
+            _QuickValidator().validate_nb(nb)
+        except nbformat.ValidationError:
+            return super().preprocess(nb, resources)  # for its message
+        return nb, resources
+
+
+_OUR_STEPS = {stock.ClearSolutions: ClearAnswers, stock.CheckCellMetadata: CheckMetadata}
 GENERATE_ASSIGNMENT = [
-    ClearAnswers if step is stock.ClearSolutions else step
-    for step in GenerateAssignment.preprocessors.default()
+    _OUR_STEPS.get(step, step) for step in GenerateAssignment.preprocessors.default()
 ]
 _NEED_A_COURSE = (stock.IncludeHeaderFooter, stock.InstantiateTests, stock.SaveCells)
 

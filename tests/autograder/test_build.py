@@ -3,17 +3,26 @@
 import re
 from contextlib import contextmanager
 
+import jsonschema
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbgrader.preprocessors import CheckCellMetadata
 from nbgrader.utils import is_grade, is_solution
 
 from autograder.authoring.build import build, derived_files
 from autograder.authoring.summaries import CONTENTS, OBJECTIVES
 from autograder.files import solutions_folder
-from autograder.source import class_copy, read_source, read_with_claims, student_version
+from autograder.source import (
+    CheckMetadata,
+    class_copy,
+    read_source,
+    read_with_claims,
+    student_version,
+)
 from course.errors import CourseError
 from course.paths import NOTEBOOKS
+from tests.autograder import sample
 from tests.autograder.sample import SUMS, WORDS, Work, graded, sources, text, write_solutions
 
 SOURCES = sorted(solutions_folder().glob("*.ipynb"))
@@ -150,3 +159,12 @@ def test_an_answer_outside_an_answer_cell_is_refused(mistake):
     source.cells[1].source = mistake
     with pytest.raises(CourseError, match="cannot build sums"):
         student_version(source, "sums")
+
+
+@pytest.mark.parametrize("change", [{"grade": "yes"}, {"points": -1}, {"grade_id": "add"}])
+def test_the_quick_metadata_check_refuses_what_nbgraders_does(change):
+    source = sample.sources()[sample.SUMS]
+    next(c for c in source.cells if c.id == "id-add_test").metadata.nbgrader.update(change)
+    for step in (CheckCellMetadata, CheckMetadata):
+        with pytest.raises((nbformat.ValidationError, jsonschema.ValidationError)):
+            step().preprocess(source, {})
