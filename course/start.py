@@ -36,15 +36,20 @@ def write_settings(config_folder: Path, folder: Path) -> None:
     """Have JupyterLab show `folder` alone, open the index, and leave out nbgrader's menus."""
     from jupyter_server.config_manager import BaseJSONConfigManager
 
+    from course.widgets.markup import every_style
+
     settings = BaseJSONConfigManager(config_dir=str(config_folder), read_directory=False)
     switched_off = {f"nbgrader.server_extensions.{page}": False for page in NBGRADER_PAGES}
     settings.update(
         "jupyter_server_config",
         {
             "ServerApp": {"root_dir": str(folder.resolve()), "jpserver_extensions": switched_off},
-            "LabApp": {"default_url": f"/lab/tree/{INDEX}"},
+            "LabApp": {"default_url": f"/lab/tree/{INDEX}", "custom_css": True},
         },
     )
+    # JupyterLab strips the styles from a notebook that was saved elsewhere, as in an earlier
+    # Binder session. The classes stay, so the page can carry the styles.
+    write_whole(config_folder / "custom" / "custom.css", every_style())
     labconfig = BaseJSONConfigManager(config_dir=str(config_folder / "labconfig"))
     labconfig.update("page_config", {"disabledExtensions": dict.fromkeys(HIDDEN_PLUGINS, True)})
 

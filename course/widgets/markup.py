@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import TypeAlias
 
 from markupsafe import Markup, escape
+
+FOLDER = Path(__file__).parent
 
 Content: TypeAlias = str | Iterable["Content"] | None
 
@@ -35,17 +37,21 @@ def tag(selector: str, *content: Content, **attributes: object) -> Markup:
 
 
 @cache
-def stylesheet(name: str) -> Markup:
-    """The shared styles, followed by those of NAME.css."""
-    folder = files("course.widgets")
-    rules = "".join((folder / f"{sheet}.css").read_text("utf-8") for sheet in ("base", name))
+def stylesheet(*names: str) -> Markup:
+    """The shared styles, followed by those of each NAME.css."""
+    rules = "".join((FOLDER / f"{name}.css").read_text("utf-8") for name in ("base", *names))
     return Markup(f"<style>{' '.join(rules.split())}</style>")
 
 
-def picture(styles: str, *content: Content) -> Markup:
+def every_style() -> str:
+    """The styles of all widgets, for a page that shows pictures without their own."""
+    return "".join(path.read_text("utf-8") for path in sorted(FOLDER.rglob("*.css")))
+
+
+def picture(styles: str, *content: Content, classes: str = "") -> Markup:
     """A whole widget as plain HTML, which needs no kernel."""
     # Without the last two classes, MathJax takes "$40 or $50" for a formula.
-    classes = "tc tex2jax_ignore mathjax_ignore"
+    classes = f"tc {classes} tex2jax_ignore mathjax_ignore"
     return Markup(f'<div class="{classes}">{stylesheet(styles)}{join(content)}</div>')
 
 

@@ -105,4 +105,4 @@ class Lab:
 
     def widget(self, cell):
         """The course widget under code cell number `cell`, counting from 0."""
-        return self.page.locator(".jp-CodeCell").nth(cell).locator(".tc")
+        return self.page.locator(".jp-CodeCell").nth(cell).locator(".tc:visible")

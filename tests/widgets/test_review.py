@@ -3,7 +3,8 @@ from collections import Counter
 import pytest
 
 from course.errors import CourseError
-from course.widgets import flashcards, quiz, review
+from course.widgets import flashcards, quiz, review_file
+from course.widgets.quiz import shuffled
 from tests.widgets.samples import live, press, shown, static
 
 REVIEW = """
@@ -27,7 +28,7 @@ back = "Second back"
 @pytest.fixture(autouse=True)
 def reviews(tmp_path, monkeypatch):
     (tmp_path / "03.toml").write_text(REVIEW)
-    monkeypatch.setattr(review, "files_named", lambda name: {"03": tmp_path / "03.toml"})
+    monkeypatch.setattr(review_file, "files_named", lambda name: {"03": tmp_path / "03.toml"})
 
 
 def choose(panel, question, text):
@@ -62,9 +63,7 @@ def test_position_gives_nothing_away_and_never_changes():
     entries = [
         {"ask": f"Question {n}", "right": ["r", ""], "wrong": [["w", ""]] * 3} for n in range(400)
     ]
-    places = Counter(
-        [o.text for o in review.shuffled(entry).options].index("r") for entry in entries
-    )
+    places = Counter([o.text for o in shuffled(entry).options].index("r") for entry in entries)
     assert all(70 < places[place] < 130 for place in range(4))
     assert quiz("03").questions == quiz("03").questions
 

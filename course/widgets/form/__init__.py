@@ -39,7 +39,8 @@ class Form(Panel):
         self._next.description = "From the start" if at_end else "Next ›"
 
     def still(self) -> Markup:
-        return join([TITLE, Markup(self._page.value)])
+        # The whole conversation, wherever the replay stands: it may be the answer's only copy.
+        return join([TITLE, self._drawing.draw(view=self.view.value)])
 
 
 def form(messages: Any, tools: Any = None, system: Any = None) -> Form:
