@@ -29,7 +29,7 @@ wheel: | $(BIN)/pip
 
 # The student edition's Makefile ends here.
 
-.PHONY: edition test lint test-installs test-colab pins
+.PHONY: edition test lint diagrams test-mutants test-installs test-colab pins
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 \
   --annotation-style line --custom-compile-command "make pins"
 
@@ -49,12 +49,20 @@ edition: .venv/.course
 # test_network.py compares the trainer with peft. It needs torch: run it where you train.
 test: lint
 	$(BIN)/python -m pytest -m "not install" --ignore tests/training/test_network.py \
+	  --ignore tests/lessons/test_mutants.py \
 	  --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(PYTEST_FLAGS)
 
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+diagrams: install
+	$(BIN)/python -m solutions.diagrams.draw $(NAMES)
+
+# Run this after changing a check.
+test-mutants: install
+	$(BIN)/python -m pytest tests/lessons/test_mutants.py $(PYTEST_FLAGS)
 
 # These two build new environments, so they need the network, and Python 3.11 to 3.13.
 test-installs: install

@@ -5,6 +5,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from autograder.authoring.diagrams import with_diagrams
 from autograder.authoring.markers import refuse_misspelt_markers
 from autograder.authoring.proof import prove
 from autograder.authoring.summaries import with_tables, write_points
@@ -38,7 +39,9 @@ def tidy_sources(root: Path) -> dict[str, NotebookNode]:
             cell.metadata.pop("execution", None)
             if cell.cell_type == "code":
                 cell.update(outputs=[], execution_count=None)
-            elif name == INDEX:
+                continue
+            cell.source = with_diagrams(cell.source, root / "solutions/diagrams")
+            if name == INDEX:
                 cell.source = with_tables(cell.source, _lessons(sources))
     return sources
 

@@ -11,6 +11,7 @@ from nbgrader.preprocessors import CheckCellMetadata
 from nbgrader.utils import is_grade, is_solution
 
 from autograder.authoring.build import build, derived_files
+from autograder.authoring.diagrams import with_diagrams
 from autograder.authoring.summaries import CONTENTS, OBJECTIVES
 from autograder.files import solutions_folder
 from autograder.source import (
@@ -168,3 +169,16 @@ def test_the_quick_metadata_check_refuses_what_nbgraders_does(change):
     for step in (CheckCellMetadata, CheckMetadata):
         with pytest.raises((nbformat.ValidationError, jsonschema.ValidationError)):
             step().preprocess(source, {})
+
+
+def test_a_diagram_is_embedded_and_follows_its_file(tmp_path):
+    text = 'Look:\n\n<img data-diagram="loop" alt="a > b">\n\nand <img src="other.png">'
+    with pytest.raises(CourseError, match="make diagrams NAMES=loop"):
+        with_diagrams(text, tmp_path)
+    for picture, encoded in [(b"old", "b2xk"), (b"new", "bmV3")]:
+        (tmp_path / "loop.png").write_bytes(picture)
+        text = with_diagrams(text, tmp_path)
+        assert text.count("base64") == 1
+        assert f'alt="a > b" width="720" src="data:image/png;base64,{encoded}">\n\nand <img' in text
+    with pytest.raises(CourseError, match="needs alt"):
+        with_diagrams('<img data-diagram="loop">', tmp_path)
