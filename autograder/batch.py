@@ -1,4 +1,4 @@
-"""Run many notebooks side by side, one to a core."""
+"""Run many notebooks side by side."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -29,11 +29,11 @@ Finished = Iterator[tuple[Job, NotebookNode | Exception]]
 
 def run_jobs(jobs: list[Job], examiner: Examiner) -> Finished:
     """One hand-in never stops the class."""
-    cores = usable_cores()
+    workers = usable_cores() + 1  # a core would stand idle whenever its notebook waits
     sys.setswitchinterval(0.0005)  # a waiting fork should not have to sit out our turn
     running: dict[Future[dict[int, Outcome]], tuple[Job, PreparedNotebook]] = {}
     pause = 0.1 if sys.stderr.isatty() else 10  # a log needs few lines
-    pool = ThreadPoolExecutor(cores)
+    pool = ThreadPoolExecutor(workers)
     bar = tqdm(total=len(jobs), desc="Grading", unit=" notebooks", mininterval=pause)
 
     def finish_some() -> Finished:
@@ -52,7 +52,7 @@ def run_jobs(jobs: list[Job], examiner: Examiner) -> Finished:
                 running[pool.submit(examiner.run, prepared)] = job, prepared
             except Exception as error:
                 yield job, error
-            if len(running) > 2 * cores:  # enough to keep busy, and memory stays flat
+            if len(running) > 2 * workers:  # enough to keep busy, and memory stays flat
                 yield from finish_some()
         while running:
             yield from finish_some()

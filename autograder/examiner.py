@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.intake.notebook import Notebook
 from autograder.lesson import Lesson, Role
-from autograder.restore import RestoredCell, restore
+from autograder.restore import RestoredCell, attempted_tests, restore
 from autograder.run.plan import Plan, make_plan
 from autograder.run.session import Backend, GraderTrouble, Limits
 from autograder.run.supervisor import Outcome, derive_seed, run_notebook
@@ -54,10 +54,10 @@ class Examiner:
         lesson = prepared.lesson
         seed = derive_seed(self.seed, f"{prepared.student}/{lesson.name}")
         outcomes = run_notebook(prepared.plan, self.backend, self.limits, seed)
-        failed = {
-            cell.original: outcomes[index]
-            for index, cell in enumerate(prepared.placed)
-            if cell.original and cell.role is Role.TEST and not outcomes[index].passed
+        failed = {  # a blank fails on any machine
+            prepared.placed[index].original: outcomes[index]
+            for index in attempted_tests(prepared.placed)
+            if not outcomes[index].passed
         }
         is_held = any(outcome.tampering for outcome in outcomes.values())
         if not (failed or is_held):

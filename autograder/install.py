@@ -27,9 +27,10 @@ def install_lessons(class_folder: ClassFolder, solutions: Path) -> list[str]:
     news = []
     with open_gradebook(config) as gradebook:
         for path in sorted(solutions.glob("*.ipynb")):
-            is_current = copied.get(path.stem) == digest(class_copy(path))
+            content = class_copy(path)
+            is_current = copied.get(path.stem) == digest(content)
             if not (is_current and class_folder.source(path.stem).exists()):
-                news += _copy(path, class_folder, copied, gradebook)
+                news += _copy(path, content, class_folder, copied, gradebook)
                 class_folder.remember("lessons", record)
         assignments = {assignment.name for assignment in gradebook.assignments}
         names = class_folder.lesson_names()
@@ -54,9 +55,13 @@ _NO_LONGER_FITS = (
 
 
 def _copy(
-    path: Path, class_folder: ClassFolder, copied: dict[str, str], gradebook: Gradebook
+    path: Path,
+    content: bytes,
+    class_folder: ClassFolder,
+    copied: dict[str, str],
+    gradebook: Gradebook,
 ) -> list[str]:
-    name, source, content = path.stem, read_source(path), class_copy(path)
+    name, source = path.stem, read_source(path)
     if not any(map(utils.is_grade, source.cells)):
         return []
     student_version(source, path.name)  # refuses a lesson that does not build

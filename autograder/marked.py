@@ -14,7 +14,7 @@ from nbgrader.utils import is_locked
 
 from autograder.examiner import PreparedNotebook
 from autograder.lesson import Role
-from autograder.restore import RestoredCell, attempted, is_attempted
+from autograder.restore import RestoredCell, attempted, attempted_tests
 from autograder.run.supervisor import Outcome
 
 RAW_MEMORY = re.compile(r"\bctypes\b")  # the guard cannot see what is done with it
@@ -25,15 +25,13 @@ def marked_notebook(
     prepared: PreparedNotebook, outcomes: dict[int, Outcome], **record: Any
 ) -> NotebookNode:
     placed, lesson = prepared.placed, prepared.lesson
-    cells, tried = [], True
+    cells, tried = [], attempted_tests(placed)
     for index, cell in enumerate(placed):
         node = _node(cell, f"cell-{index + 1}")
-        if cell.role is Role.ANSWER:
-            tried = is_attempted(cell, placed)
         if cell.role is Role.TEST:
             outcome = outcomes[index]
             node["outputs"] = _test_outputs(outcome, node["metadata"]["nbgrader"]["points"])
-            node["metadata"]["course"] = {"headline": outcome.headline, "attempted": tried}
+            node["metadata"]["course"] = {"headline": outcome.headline, "attempted": index in tried}
         elif index in outcomes:
             node["outputs"] = _printed(outcomes[index]) + _error(outcomes[index].error)
         cells.append(node)

@@ -60,6 +60,20 @@ def is_attempted(answer: RestoredCell, placed: list[RestoredCell]) -> bool:
     return not answer.is_untouched or any(wanted & new_names(cell) for cell in placed)
 
 
+def attempted_tests(placed: list[RestoredCell]) -> set[int]:
+    """Where the tests stand whose answers, those since the test before, are not all blank."""
+    tests, answers, is_tried = set(), list[RestoredCell](), True
+    for index, cell in enumerate(placed):
+        if cell.role is Role.ANSWER:
+            answers.append(cell)
+        elif cell.role is Role.TEST:
+            if answers:
+                is_tried, answers = any(is_attempted(each, placed) for each in answers), []
+            if is_tried:
+                tests.add(index)
+    return tests
+
+
 def new_names(cell: RestoredCell) -> set[str]:
     """The names bound by statements that the student wrote."""
     if cell.kind != "code" or cell.is_untouched:

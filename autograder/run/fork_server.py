@@ -69,11 +69,13 @@ def main(control: socket.socket, secrets: list[Path]) -> None:
                 thread.join()  # one may hold a lock, which a fork would never see released
             runner = Runner(shell)
             guard.remember()
+            # Here, since a fork that only reads every module's name copies a thousand pages.
+            ours = [name for name in sys.modules if name.partition(".")[0] == "autograder"]
             gc.freeze()  # or a fork's first collection would copy every page
         _clear_away_forks()
         pid = os.fork()
         if pid == 0:
-            _serve(descriptors[0], order, confinement, runner)
+            _serve(descriptors[0], order, confinement, runner, ours)
         os.close(descriptors[0])
         control.send(json.dumps({"pid": pid}).encode())
 
@@ -86,7 +88,11 @@ def _clear_away_forks() -> None:
 
 
 def _serve(
-    channel: int, order: dict[str, Any], confinement: "Confinement", runner: "Runner"
+    channel: int,
+    order: dict[str, Any],
+    confinement: "Confinement",
+    runner: "Runner",
+    our_modules: list[str],
 ) -> NoReturn:
     from autograder.run import detached, guard
 
@@ -103,7 +109,7 @@ def _serve(
         gc.enable()
         runner.report_to(channel, folder / PROGRESS)
         confinement.enter(folder / SCRATCH, Limits(**order["limits"]))
-        for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
+        for name in our_modules:
             del sys.modules[name]
         loop = asyncio.new_event_loop()
         guard.start_reporting(channel)

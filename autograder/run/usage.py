@@ -24,10 +24,13 @@ def is_overfull(pid: int, scratch: Path, limits: Limits) -> bool:
 
 def hides_a_file(pid: int, scratch: Path) -> bool:
     """A mapping keeps a file that is deleted and closed, and nothing tells that file's size."""
-    folder, is_open = os.fsencode(scratch.resolve()), {file.st_ino for file in _deleted(pid)}
-    maps = Path(f"/proc/{pid}/maps").read_bytes().splitlines()
+    is_open = {file.st_ino for file in _deleted(pid)}
+    maps = Path(f"/proc/{pid}/maps").read_bytes()
+    if b"(deleted)" not in maps:
+        return False
+    folder, lines = os.fsencode(scratch.resolve()), maps.splitlines()
     mapped = {
-        int(line.split()[4]) for line in maps if folder in line and line.endswith(b"(deleted)")
+        int(line.split()[4]) for line in lines if folder in line and line.endswith(b"(deleted)")
     }
     return bool(mapped - is_open - {file.st_ino for file in _deleted(pid)})
 
