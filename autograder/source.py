@@ -50,7 +50,7 @@ class CheckMetadata(stock.CheckCellMetadata):
 
 
 _OUR_STEPS = {stock.ClearSolutions: ClearAnswers, stock.CheckCellMetadata: CheckMetadata}
-GENERATE_ASSIGNMENT = [
+GENERATE_ASSIGNMENT: list[Any] = [
     _OUR_STEPS.get(step, step) for step in GenerateAssignment.preprocessors.default()
 ]
 _NEED_A_COURSE = (stock.IncludeHeaderFooter, stock.InstantiateTests, stock.SaveCells)

@@ -1,6 +1,7 @@
 """Add a download or a roster to the term's record. Nothing in the record is replaced."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -11,12 +12,12 @@ from autograder.class_folder import ClassFolder
 from autograder.files import digest
 from autograder.intake.download import Batch, read_download
 from autograder.intake.listing import File, Listing, Unreadable
-from autograder.intake.recognise import INDEX, Found, Recogniser
+from autograder.intake.recognise import UNMARKED, Found, Recogniser
 from autograder.intake.roster import plain_roster
 from autograder.intake.table import readings
 from autograder.platforms.known import PLATFORMS
 from autograder.platforms.platform import Sender
-from autograder.term.copies import keep, keep_copy
+from autograder.term.copies import digest_of, files_of, keep, keep_copy
 from autograder.term.record import Account, Copy, Export, Problem, Receipt, Term
 from course.errors import CourseError
 
@@ -62,7 +63,7 @@ def collect(
     only: list[str],
 ) -> None:
     """`only` names the lessons to take, or is empty for all."""
-    batches = read_download(hand_ins.path, hand_ins.files, term, {*recogniser.lessons, INDEX})
+    batches = read_download(hand_ins.path, hand_ins.files, term, {*recogniser.lessons, *UNMARKED})
     term.strays = [("", text) for batch in batches for text in batch.ownerless]
     for batch in batches:
         _collect(
@@ -89,6 +90,9 @@ def _collect(
         account, found = term.enter(sender.account, people), recogniser.sort(sender.files)
         wanted = {name: each for name, each in found.lessons.items() if name in only or not only}
         take(class_folder, account, sender, wanted, download)
+        for name in sorted(found.lessons.keys() - wanted.keys()):
+            texts = _left_out(class_folder, name, found.lessons[name], is_all=not wanted)
+            term.strays += [(account.key, text) for text in texts]
         counts.update(found.lessons.keys())
         workers += bool(found.lessons)
         strays.append((sender, set(found.lessons), found.strays))
@@ -102,6 +106,17 @@ def _collect(
     participants = _participants([sender.account for sender in batch.senders])
     if only or (len(common) == 1 and not term.assignments.keys() & participants):
         term.assignments |= dict.fromkeys(participants, only or common)
+
+
+def _left_out(
+    class_folder: ClassFolder, lesson: str, copies: list[Found], is_all: bool
+) -> Iterator[str]:
+    """What --lesson passes over is told if it is new, or if the student sent nothing else."""
+    for found in copies:
+        if found.notebook:
+            name = digest_of(files_of(lesson, found.file.read(), found.notebook.modules))
+            if is_all or not class_folder.copy(name).exists():
+                yield f"{found.file.path} is a copy of {lesson}, which was not being collected"
 
 
 def _participants(accounts: list[Account]) -> set[str]:

@@ -18,12 +18,12 @@ from autograder.restore import attempted, restore
 from course.checks import checked_in
 
 MEANT_AS_WORK = {".ipynb", ".zip", *EXPORTS}
-# Both also match in a script, and inside JSON too damaged to parse.
-
+MADE_BY_LESSONS = {".py", ".md"}  # servers, tests and the final project, in a student's folder
+# It also matches in a script, and inside JSON too damaged to parse.
 DEFINED = re.compile(r"\bdef (\w+)\(")
 IMPORTED = re.compile(r"\b(?:import|from) +(\w{1,50})")
 RENAMED = re.compile(r"(-\d+| ?\(\d+\))(?=\.py$)")
-INDEX = "00_index"
+UNMARKED = ("00_index", "00_python_warm_up")
 
 
 @dataclass
@@ -65,9 +65,13 @@ class Recogniser:
         for lesson, found in examined:
             if found.notebook:
                 beside[found.file.parts[:-1]].add(lesson)
+        homes = [folder for folder, lessons in beside.items() if lessons.intersection(UNMARKED)]
         result, untouched = Sorted(defaultdict(list), []), []
         for lesson, found in examined:
-            if found.file.parts in modules or lesson == INDEX:
+            is_at_home = any(found.file.parts[: len(home)] == home for home in homes)
+            is_scrap = lesson is None and found.file.name.startswith("Untitled")
+            is_by_product = is_at_home and (is_scrap or _suffix(found.file) in MADE_BY_LESSONS)
+            if found.file.parts in modules or lesson in UNMARKED or is_by_product:
                 continue
             if lesson is None:
                 result.strays.append(found)
@@ -104,7 +108,7 @@ class Recogniser:
         marks = {mark for cell in notebook.cells for mark in _marks(cell.source, cell.grade_id)}
         lesson = self._recognise(marks, file, notebook.claims_to_be)
         # What a file is called may say which lesson it was meant for, but not that it is one.
-        if lesson and (lesson == INDEX or self._votes(marks)[lesson] >= 2):
+        if lesson and (lesson in UNMARKED or self._votes(marks)[lesson] >= 2):
             yield lesson, Found(file, notebook)
             for other, count in self._votes(marks).items():
                 if other != lesson and 2 * count > self._sizes[other]:
@@ -119,7 +123,7 @@ class Recogniser:
     def _recognise(self, marks: set[str], file: File, claim: str = "") -> str | None:
         votes = self._votes(marks)
         called = _letters(file.path)
-        for name in (*self.lessons, INDEX):  # what it is called counts, but content outvotes it
+        for name in (*self.lessons, *UNMARKED):  # what it is called counts, but content outvotes it
             votes[name] += 2 * (claim == name) + 2 * (_letters(name) in called)
         name, count = max(sorted(votes.items()), key=lambda vote: vote[1])
         return name if count >= 2 else None

@@ -47,24 +47,28 @@ class Overview:
         self.students.append(brief)
         lessons_by_status = defaultdict(list)
         for result in student.results:
-            if result.score is None and result.status != "missing":
+            has_no_score = result.score is None and result.status != "missing"
+            if texts := result.alarms + result.notes:
+                text = " ".join(["Held."] * (result.status == "held") + texts)
+                self.concerns.append(Concern(brief, result.lesson, text, has_no_score))
+            elif has_no_score:
                 lessons_by_status[result.status].append(result.lesson)
-            self.concerns += [
-                Concern(brief, result.lesson, t) for t in result.alarms + result.notes
-            ]
             if result.late_penalty:
                 self.late.append((brief, replace(result, exercises=[])))
             self.overruled += [
                 (brief, result.lesson, e) for e in result.exercises if e.is_overruled
             ]
-            if result.status in ("needs marking", "held"):
+            if result.status == "needs marking":
                 self.to_mark[result.lesson] += 1
             if result.status != "blank":
                 self._count(result)
+        doubt = student.doubt
         for status, lessons in lessons_by_status.items():
             lesson = lessons[0] if len(lessons) == 1 else None
+            if status == "unclear whose":
+                status, doubt = f"{status}. {doubt}", ""
             self.concerns.append(Concern(brief, lesson, status, has_no_score=True))
-        texts = [student.doubt, *(f"Not graded: {stray}." for stray in student.strays)]
+        texts = [doubt, *(f"Not graded: {stray}." for stray in student.strays)]
         self.concerns += [Concern(brief, None, text) for text in texts if text]
 
     def _count(self, result: Result) -> None:

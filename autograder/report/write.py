@@ -40,7 +40,7 @@ def write_reports(
         overview.add(results)
     for former in set(term.student_ids.values()) - {student.id for student in by_student}:
         _remove_page(class_folder, former)
-    notes = _write_uploads(class_folder, term, by_student, lessons, fresh)
+    notes = _write_uploads(class_folder, term, by_student, lessons, fresh, were_set)
     notes[:0] = [f"Not graded: {text}." for account, text in term.strays if not account]
     overview.concerns += [Concern(None, None, note) for note in notes]
     write_whole(root / "grades.csv", grades_csv(overview.students))
@@ -96,6 +96,7 @@ def _write_uploads(
     by_student: dict[Student, list[Standing]],
     lessons: list[Lesson],
     fresh: list[Export],
+    were_set: set[str],
 ) -> list[str]:
     """Returns what the instructor should know of them."""
 
@@ -103,14 +104,15 @@ def _write_uploads(
         own = [standing for standing in by_student[student] if standing.lesson in wanted]
         if any(standing.shown and standing.shown.waits for standing in own) or student.is_unclear:
             return None
-        were_set = {lesson.name for lesson in wanted}
-        return render("student.html", student=_results(student, own, term), were_set=were_set)
+        names = {lesson.name for lesson in wanted}
+        return render("student.html", student=_results(student, own, term), were_set=names)
 
     scores = {
         (student, standing.lesson.name): standing.score
         for student, own in by_student.items()
         for standing in own
-        if standing.status in FINAL and standing.score is not None
+        if standing.score is not None
+        and standing.status in (FINAL if standing.lesson.name in were_set else ["graded"])
     }
     marks = Marks(term, list(by_student), lessons, scores, feedback, fresh)
     files = dict(each for platform in PLATFORMS for each in platform.uploads(marks))

@@ -36,9 +36,17 @@ class Run(BaseModel):
     held: str  # why the instructor must decide, if they must
 
 
+def digest_of(files: dict[str, bytes]) -> str:
+    return digest(*(part for item in sorted(files.items()) for part in item))[:20]
+
+
+def files_of(lesson: str, content: bytes, modules: dict[str, str]) -> dict[str, bytes]:
+    return {f"{lesson}.ipynb": content} | {name: text.encode() for name, text in modules.items()}
+
+
 def keep(class_folder: ClassFolder, files: dict[str, bytes]) -> str:
     """Store files under the digest of their content, which is returned."""
-    name = digest(*(part for item in sorted(files.items()) for part in item))[:20]
+    name = digest_of(files)
     for file, content in files.items():
         write_whole(class_folder.copy(name) / file, content)
     return name
@@ -52,8 +60,7 @@ def keep_copy(
     modules: dict[str, str],
     receipt: Receipt,
 ) -> Copy:
-    helpers = {name: text.encode() for name, text in modules.items()}
-    name = keep(class_folder, {f"{lesson}.ipynb": content, **helpers})
+    name = keep(class_folder, files_of(lesson, content, modules))
     copy = account.copies.setdefault(name, Copy(lesson=lesson, digest=name))
     if receipt not in (r.model_copy(update={"taken_in": receipt.taken_in}) for r in copy.receipts):
         copy.receipts.append(receipt)

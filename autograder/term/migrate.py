@@ -5,6 +5,7 @@ marks by hand and comments are taken in as nbgrader's own are, by `Formgrader`.
 """
 
 import csv
+from collections import Counter
 from typing import Any
 
 from autograder.class_folder import ClassFolder
@@ -19,6 +20,8 @@ from autograder.term.submitted import copies_in
 def first_record(class_folder: ClassFolder, recogniser: Recogniser) -> Term:
     """The record of a folder that has none: an empty one, unless the folder is of format 1."""
     term, students = Term(), class_folder.recall("students")
+    hand_ins = (pair for old in students.values() for pair in old["lessons"].items())
+    counts = Counter(lesson for lesson, hand_in in hand_ins if "guessed_from" not in hand_in)
     for student, old in students.items():
         # They were separate rows, and only the instructor or a roster may make two of them one.
         account = term.enter(_account(old), "format 1")
@@ -26,7 +29,8 @@ def first_record(class_folder: ClassFolder, recogniser: Recogniser) -> Term:
         term.student_ids.setdefault(account.key, student)
         blamed = [lesson for lesson, hand_in in old["lessons"].items() if "guessed_from" in hand_in]
         for lesson, hand_in in old["lessons"].items():
-            if len(blamed) > 1 and lesson in blamed:  # one stray file stood for all of these
+            # One stray file stood for all of these, and now stands for the likeliest.
+            if lesson in blamed and lesson != max(blamed, key=lambda name: (counts[name], name)):
                 hand_in = {}
             _carry_over(class_folder, student, account, lesson, hand_in, recogniser)
     if students:

@@ -11,6 +11,7 @@ from course.errors import CourseError
 
 ONE_EACH = ("canvas", "brightspace", "login", "email", "number")  # nobody has two of these
 Group = list[Account]
+Tags = Callable[[Account], set[str]]
 
 
 @dataclass(eq=False)
@@ -45,8 +46,9 @@ def who_is_who(term: Term) -> list[Student]:
 
     groups = [[account] for _, account in sorted(term.accounts.items())]
     groups = [_joined(cluster) for cluster in _clusters(groups, sure)]
-    groups, _ = _join_unless_apart(groups, lambda account: account.aliases)
-    groups, namesakes = _join_unless_apart(groups, lambda a: a.aliases | a.loose_aliases)
+    for tags in (_exact, _loose):
+        groups, _ = _join_unless_apart(groups, _of_one_person(groups, tags))
+        groups, namesakes = _join_unless_apart(groups, tags)
     students = {}
     for group in groups:
         group.sort(key=lambda a: (not a.is_on_roster, a.key in term.merged, a.key))
@@ -62,14 +64,32 @@ def who_is_who(term: Term) -> list[Student]:
     return sorted(students.values(), key=lambda student: (student.label.casefold(), student.label))
 
 
-def _clusters(groups: list[Group], tags: Callable[[Account], set[str]]) -> list[list[Group]]:
-    """The groups that are connected by a tag that they share."""
+def _exact(account: Account) -> set[str]:
+    return account.aliases
+
+
+def _loose(account: Account) -> set[str]:
+    return account.aliases | account.loose_aliases
+
+
+def _of_one_person(groups: list[Group], tags: Tags) -> Tags:
+    """Without the tags that namesakes share, so that a username still finds one of them."""
+    holders = _holders(groups, tags)
+    shared = {tag for tag, each in holders.items() if _has_several([groups[n] for n in each])}
+    return lambda account: tags(account) - shared
+
+
+def _holders(groups: list[Group], tags: Tags) -> dict[str, list[int]]:
     holders = defaultdict(list)
     for index, group in enumerate(groups):
-        for account in group:
-            for tag in tags(account):
-                holders[tag].append(index)
-    clusters, seen = [], set()
+        for tag in {tag for account in group for tag in tags(account)}:
+            holders[tag].append(index)
+    return holders
+
+
+def _clusters(groups: list[Group], tags: Tags) -> list[list[Group]]:
+    """The groups that are connected by a tag that they share."""
+    holders, clusters, seen = _holders(groups, tags), [], set()
     for start in range(len(groups)):
         cluster, pending = [], [start]
         while pending:
@@ -86,17 +106,19 @@ def _joined(cluster: list[Group]) -> Group:
     return [account for group in cluster for account in group]
 
 
-def _join_unless_apart(
-    groups: list[Group], tags: Callable[[Account], set[str]]
-) -> tuple[list[Group], list[list[Group]]]:
+def _join_unless_apart(groups: list[Group], tags: Tags) -> tuple[list[Group], list[list[Group]]]:
     result, namesakes = [], []
     for cluster in _clusters(groups, tags):
-        if any(_are_apart(*pair) for pair in combinations(cluster, 2)):
+        if _has_several(cluster):
             result += cluster
             namesakes.append(cluster)
         else:
             result.append(_joined(cluster))
     return result, namesakes
+
+
+def _has_several(groups: list[Group]) -> bool:
+    return any(_are_apart(*pair) for pair in combinations(groups, 2))
 
 
 def _are_apart(one: Group, other: Group) -> bool:

@@ -14,6 +14,7 @@ from autograder.intake.listing import Unreadable
 from autograder.intake.notebook import Cell, read_notebook
 from autograder.lesson import Role, load_lesson
 from autograder.restore import restore
+from autograder.run.plan import Test as PlannedTest
 from autograder.run.plan import make_plan
 from autograder.term.names import new_id
 from autograder.term.record import Term
@@ -141,5 +142,6 @@ def test_any_shuffle_of_cells_is_restored_to_one_of_each(sample_solutions, cells
     order = [cell.original.grade_id for cell in placed if cell.original and cell.original.grade_id]
     assert sorted(order) == sorted(cell.grade_id for cell in lesson.cells if cell.grade_id)
     assert all(order.index(name) < order.index(f"{name}_test") for name in RIGHT)
-    tests = {step.text for step in make_plan(placed, lesson, {}).steps if step.is_test}
-    assert tests == {cell.source for cell in lesson.cells if cell.role is Role.TEST}
+    steps = make_plan(placed, lesson, {}).steps
+    tests = {step.grade_id for step in steps if isinstance(step, PlannedTest)}
+    assert tests == {cell.grade_id for cell in lesson.cells if cell.role is Role.TEST}

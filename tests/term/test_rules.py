@@ -153,6 +153,23 @@ def test_a_lesson_limits_the_run_and_its_exports(me):
         me.grade(lessons=["9"])
 
 
+def test_work_that_a_lesson_option_leaves_out_is_told(me):
+    me.grade({"ann/a.ipynb": solved(), "cy/a.ipynb": solved()})
+    week_2 = {"ann/a.ipynb": solved(), "bo/a.ipynb": STARTED, "cy/a.ipynb": solved()}
+    me.grade(week_2 | {"ann/b.ipynb": words(), "bo/b.ipynb": words()}, lessons=["2"])
+    told = [name for name in me.rows() if "a.ipynb is a copy of 01_sums" in me.feedback(name)]
+    assert told == ["bo", "cy"]
+    assert "not being collected" in me.text("class.html")
+
+
+def test_a_blank_goes_back_as_0_only_once_its_lesson_is_set(me):
+    me.penalise_after("2999-01-01", SUMS)
+    assert me.grade({"ann/a.ipynb": Work()}).result("ann") == ("0", "blank")
+    assert not (me.folder / "canvas.csv").exists()
+    me.penalise_after("2020-01-01", SUMS)
+    assert me.grade().table("canvas.csv")[2][5] == "0"
+
+
 def test_work_that_nbgrader_collected_is_taken_in_and_never_lost(me):
     me.grade({"ann/a.ipynb": solved()})
     late = {f"{SUMS}.ipynb": STARTED, "notes.txt": b"mine"}

@@ -188,6 +188,22 @@ def test_a_roster_gives_names_and_those_who_handed_in_nothing(me):
     ]
 
 
+def test_a_username_finds_one_of_two_namesakes(me):
+    files = {"al1/a.ipynb": solved(), "tools-al2/a.ipynb": Work(add=RIGHT["add"])}
+    me.grade(files | {"Ann Lee/a.ipynb": solved()}, "name,username\nAnn Lee,al1\nAnn Lee,al2")
+    assert me.scores() == {"Ann Lee": "", "Ann Lee_al1": "6", "Ann Lee_al2": "1"}
+
+
+def test_what_else_is_in_a_students_folder_needs_no_look(me, capsys):
+    scrap = b'{"cells": [{"cell_type": "code", "source": "def add(x): print(x)"}]}'
+    folder = dict.fromkeys(("00_index.ipynb", "00_python_warm_up.ipynb", "Untitled.ipynb"), scrap)
+    folder |= {"b.ipynb": Work(WORDS, schema=SCHEMA), "agent/README.md": b"# Mine"}
+    folder["tools.py"] = "\n".join(RIGHT.values()).encode()
+    me.grade({"leeann_12_900_my-work.zip": zipped(folder)})
+    assert me.result("leeann_12") == ("", "missing")
+    assert "To look at: 0." in capsys.readouterr().out
+
+
 def test_merging_and_dropping_lose_nothing_and_can_be_undone(me, capsys):
     files = {"ann/a.ipynb": solved(), "annie/a.ipynb": Work(WORDS, why="Because.")}
     me.grade(files).mark("annie", WORDS, "why", 2, "Good.")
