@@ -39,11 +39,12 @@ def write_settings(config_folder: Path, folder: Path) -> None:
     from course.widgets.markup import every_style
 
     settings = BaseJSONConfigManager(config_dir=str(config_folder), read_directory=False)
-    switched_off = {f"nbgrader.server_extensions.{page}": False for page in NBGRADER_PAGES}
+    extensions = {f"nbgrader.server_extensions.{page}": False for page in NBGRADER_PAGES}
+    extensions["course.download_handler"] = True
     settings.update(
         "jupyter_server_config",
         {
-            "ServerApp": {"root_dir": str(folder.resolve()), "jpserver_extensions": switched_off},
+            "ServerApp": {"root_dir": str(folder.resolve()), "jpserver_extensions": extensions},
             "LabApp": {"default_url": f"/lab/tree/{INDEX}", "custom_css": True},
         },
     )

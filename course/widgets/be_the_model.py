@@ -33,14 +33,10 @@ class BeTheModel(RolePlay):
         self.answer = text_box("Or answer the user", rows=5)
         self.on_change(self._offer_blanks, self.tool)
         self._offer_blanks()
-        asking = column(
-            self.tool,
-            self.arguments,
-            row(self.button("Ask for it", self._ask, "primary", once=True)),
-        )
-        answering = column(
-            self.answer, row(self.button("Answer", self._answer, "primary", once=True))
-        )
+        ask = self.button("Ask for it", self._ask, "primary", once=True)
+        answer = self.button("Answer", self._answer, "primary", once=True)
+        asking = column(self.tool, self.arguments, row(ask))
+        answering = column(self.answer, row(answer))
         self._moves = row(asking, answering, kind="columns")
         self._open(self._moves)
 

@@ -4,7 +4,7 @@ import ipywidgets
 from markupsafe import Markup
 
 from course.errors import CourseError
-from course.widgets.markup import counted, heading, join, tag
+from course.widgets.markup import counted, drawing, heading, join, tag
 from course.widgets.panel import Panel, row
 
 MOST = 10
@@ -45,8 +45,10 @@ def _comparison(apps: int, services: int) -> Markup:
     spokes += [tag("line", x1=MIDDLE + 28, y1=centre, x2=RIGHT, y2=y) for y in service_ys]
 
     def side(hue: str, title: str, total: str, shapes: list[Markup]) -> Markup:
-        view = f"0 0 {WIDTH} {height}"
-        diagram = tag("svg.diagram", shapes, boxes, viewBox=view, role="img", aria_label=total)
+        lines = tag("g", shapes, stroke="gray")
+        diagram = drawing(
+            ".diagram", (0, 0, WIDTH, height), lines, boxes, role="img", aria_label=total
+        )
         return tag(f".card.{hue}", tag(".label", title), tag("b.figure", total), diagram)
 
     product = f"{apps} × {services} = {counted(apps * services, 'connection')}"
@@ -60,8 +62,19 @@ def _comparison(apps: int, services: int) -> Markup:
 
 def _box(x: float, y: float, name: str, kind: str = "") -> Markup:
     width = 60 if kind else BOX - 2
-    frame = tag(f"rect{kind}", x=x - width / 2, y=y - 13, width=width, height=26, rx=7)
-    return join([frame, tag(f"text{kind}", name, " ", x=x, y=y)])
+    frame = tag(
+        f"rect{kind}",
+        x=x - width / 2,
+        y=y - 13,
+        width=width,
+        height=26,
+        rx=7,
+        fill="none",
+        stroke="gray",
+    )
+    return join(
+        [frame, tag(f"text{kind}", name, " ", x=x, y=y, stroke="none", dominant_baseline="central")]
+    )
 
 
 def connections(apps: int = 3, services: int = 4) -> Connections:

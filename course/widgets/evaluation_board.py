@@ -62,6 +62,7 @@ class EvaluationBoard:
             ".track.progress.code",
             bar("", 0, done / total),
             role="progressbar",
+            aria_label="Runs so far",
             aria_valuenow=done,
             aria_valuemax=total,
         )

@@ -78,6 +78,15 @@ def bar(selector: str, start: float, width: float, *content: Content) -> Markup:
     return tag(f"span.bar{selector}", content, style=f"left:{start:.2%};width:{width:.2%}")
 
 
+def drawing(
+    selector: str, view: tuple[float, ...], *shapes: Content, **attributes: object
+) -> Markup:
+    """An SVG of the box `view`, with a size of its own for viewers that strip styles."""
+    plain = {"width": view[2], "fill": "currentColor", "text_anchor": "middle"}
+    svg = tag(f"svg{selector}", shapes, viewBox=" ".join(map(str, view)), **plain, **attributes)
+    return tag(".drawing", svg)
+
+
 def prose(text: str) -> Markup:
     """Text in which `backticks` mark code."""
     pieces = text.split("`")

@@ -73,8 +73,8 @@ class TokenBudget(Panel):
 
     def _cost(self, item: Item) -> Markup:
         dearest = max(other.tokens for other in self.items)
-        track = tag(".track", bar("", 0, item.tokens / dearest))
-        return tag(".cost", track, tag("span.number", str(item.tokens)))
+        track = tag("span.track", bar("", 0, item.tokens / dearest))
+        return tag("span.cost", track, tag("span.number", str(item.tokens)))
 
     def _set(self, items: list[Item], ticked: bool) -> None:
         self._batching = True
@@ -106,17 +106,14 @@ class TokenBudget(Panel):
 
     def still(self) -> Markup:
         services = (
-            tag(
-                ".service",
-                tag("b", name),
-                (
-                    tag(".costs", tag("code", item.box.description), self._cost(item))
-                    for item in items
-                ),
-            )
+            tag(".service", tag("b", name), map(self._saved_line, items))
             for name, items in self._groups.items()
         )
         return join([TITLE, Markup(self._summary.value), tag(".services", services)])
+
+    def _saved_line(self, item: Item) -> Markup:
+        name = tag("code", "☑ " if item.box.value else "☐ ", item.box.description)
+        return tag(".costs", name, " ", self._cost(item))
 
 
 def _ticked_tokens(items: list[Item]) -> int:

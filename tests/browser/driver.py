@@ -7,10 +7,12 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import nbformat
 import psutil
+
+from course.start import write_settings
 
 PATIENCE = 120  # seconds; a busy two-core machine is slow to start a kernel
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -24,21 +26,25 @@ def find_chromium():
 def open_lab(folder, chromium, pixel_ratio=1):
     from playwright.sync_api import sync_playwright
 
-    with serve(folder) as (url, token), sync_playwright() as playwright:
+    with ExitStack() as server, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(
             viewport={"width": 1400, "height": 1600}, device_scale_factor=pixel_ratio
         )
-        yield Lab(page, folder, url, token)
+        yield Lab(page, folder, server)
 
 
 @contextmanager
 def serve(folder):
-    """Run JupyterLab in `folder`, apart from the user's own settings. Yields (url, token)."""
+    """JupyterLab with the course's settings and none of the user's. Yields (url, token)."""
     home, token = folder / ".jupyter", secrets.token_hex(16)
     places = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     quiet = home / "CONFIG/lab/user-settings/@jupyterlab/apputils-extension"
-    quiet.mkdir(parents=True)
+    quiet.mkdir(parents=True, exist_ok=True)
+    write_settings(home / "CONFIG", folder)
     (quiet / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    # Every cell is drawn, in view or not.
+    (notebook := quiet.with_name("notebook-extension")).mkdir(exist_ok=True)
+    (notebook / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
     options = [
         "--no-browser",
         "--allow-root",
@@ -71,18 +77,26 @@ def serve(folder):
 
 
 class Lab:
-    def __init__(self, page, folder, url, token):
-        self.page, self.folder, self._url, self._token = page, folder, url, token
+    def __init__(self, page, folder, server):
+        self.page, self.folder, self._server = page, folder, server
         page.set_default_timeout(PATIENCE * 1000)
+        self.restart()
+
+    def restart(self):
+        """Stop the server and its kernels, and start another."""
+        self.page.goto("about:blank")
+        self._server.close()
+        self._url, self._token = self._server.enter_context(serve(self.folder))
 
     def run(self, *sources):
-        """Make a notebook of these code cells, open it and run it."""
+        """Make a notebook of these code cells, open it and run it. Returns its name."""
         name = f"{secrets.token_hex(4)}.ipynb"
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
         self.open(name)
         self.command("notebook:run-all-cells")
+        return name
 
     def open(self, name):
         """Open a notebook that is in `folder`, and wait for its kernel."""

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import nbformat
 import pytest
 
-from course.download import ARCHIVE, pack
+from course.download import ARCHIVE, download
 from course.errors import CourseError
 from course.paths import NOTEBOOKS
 from course.start import INDEX, copy_lessons
@@ -28,18 +28,20 @@ def test_the_courses_own_files_are_no_place_to_work(name):
         copy_lessons(ROOT / name)
 
 
-def test_the_zip_holds_work_but_no_hidden_file_or_earlier_zip(tmp_path):
+def test_the_zip_holds_work_but_no_hidden_file_or_earlier_zip(tmp_path, monkeypatch):
     for name in (INDEX, "servers/mine.py", ".env", ".ipynb_checkpoints/old.ipynb"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(name)
-    pack(tmp_path)
-    pack(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    download()
+    assert "It holds nothing later" in download().data  # no server of ours packs it again
     assert ZipFile(tmp_path / ARCHIVE).namelist() == [INDEX, "servers/mine.py"]
 
 
-def test_another_folder_is_not_zipped(tmp_path):
+def test_another_folder_is_not_zipped(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with pytest.raises(CourseError, match="not the folder with your lessons"):
-        pack(tmp_path)
+        download()
 
 
 @pytest.mark.browser
@@ -57,9 +59,15 @@ def test_start_opens_the_index_with_no_instructor_menu_and_the_work_downloads(tm
         assert page.request.get(page.url.partition("/lab")[0] + "/formgrader").status == 404
         page.locator(".jp-CodeCell .cm-content").click()
         page.keyboard.press("Control+Enter")
-        with page.expect_download() as download:
+        page.get_by_text("Each click packs your work afresh").wait_for()
+        (work / "later.txt").write_text("Saved after the link was made")
+        with page.expect_download() as fetched:
             page.get_by_text(f"Download {ARCHIVE}").click()
-        assert set(ZipFile(download.value.path()).namelist()) == {
+        assert set(ZipFile(fetched.value.path()).namelist()) == {
             "json5.py",
+            "later.txt",
             *(path.name for path in NOTEBOOKS.glob("*.ipynb")),
         }
+        page.context.clear_cookies()
+        signed_out = page.request.get(f"{page.url.partition('/lab')[0]}/files/{ARCHIVE}")
+        assert "/login" in signed_out.url

@@ -105,3 +105,10 @@ def test_the_json_view_shows_every_item_of_a_turn():
     panel = form(responses_items())
     panel.view.value = "JSON"
     assert all(f"messages[{n}]" in shown(panel) for n in range(5))
+
+
+def test_a_run_with_a_typed_answer_ends_on_that_answer():
+    run = Agent(AgentModel(), tools=[add], output_type=int).run_sync("Hello")
+    page = shown(form(run.all_messages()))
+    assert "The run ends here" in page and "is next" not in page
+    assert "is next" in shown(form(run.all_messages()[:3]))

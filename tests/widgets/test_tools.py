@@ -52,4 +52,4 @@ def test_the_budget_follows_the_ticks():
     assert f"{panel.total} tokens for 5 tools" in shown(panel)
     press(panel, "Tick none")
     assert f"{sum(costs) - 5} tokens are left" in shown(panel)
-    assert f"5{costs[-1]}" in words(static(panel))
+    assert f"☐ 5 {costs[-1]}" in words(static(panel))

@@ -17,11 +17,6 @@ VIEWS = ("Cards", "JSON", "Prompt text")
 LONG_FORM = 12  # parts; a longer form scrolls
 
 AUTHORS = {"user": "User", "model": "Model", "code": "Your code"}
-ICONS = {
-    "user": "M12 11.5a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7M5 19.5c1-6.5 13-6.5 14 0",
-    "model": "M12 3c.8 5.5 3.5 8.2 9 9-5.5.8-8.2 3.5-9 9-.8-5.5-3.5-8.2-9-9 5.5-.8 8.2-3.5 9-9z",
-    "code": "M8 7.5 3.5 12 8 16.5M16 7.5l4.5 4.5-4.5 4.5M13.5 5.5l-3 13",
-}
 STEPS = {
     Step.SEND: ("user", "Send question and tools"),
     Step.ASK: ("model", "The model asks"),
@@ -107,6 +102,12 @@ class FormDrawing:
             slot = tag(".card.slot", opening, tag("span.caret"), "The model writes its reply here")
             return _line("model", "is next", slot, count_tokens(self.content.reply_slot), ".empty")
         last = self.content.parts[moment.shown - 1]
+        if last.ends_run:
+            return notice(
+                "plain",
+                "The run ends here. The model answered with that call, so pydantic-ai took its "
+                "arguments as the output and sent nothing more.",
+            )
         if moment.step == Step.RUN and last.role == "assistant":
             kind = ".empty.tied" if len(last.ties) <= 2 and not last.faults else ".empty"
             return _line("code", "is next", tag(".pair", map(awaited, last.unanswered)), None, kind)
@@ -144,10 +145,11 @@ def _steps(current: Step) -> Markup:
         ".steps",
         (
             tag(
-                f".step.{hue}",
+                f"span.step.{hue}" + (".lit" if step == current else ""),
                 tag("b.count", str(step.value)),
                 " ",
                 tag("b" if step == current else "span", words),
+                " ",
                 aria_current="step" if step == current else None,
             )
             for step, (hue, words) in STEPS.items()
@@ -170,10 +172,10 @@ def _deed(part: Part, has_tools: bool) -> str:
 
 
 def _line(author: str, deed: str, body: Content, tokens: int | None, kind: str) -> Markup:
-    icon = tag("svg", tag("path", d=ICONS[author]), viewBox="0 0 24 24", aria_hidden="true")
     return tag(
         f".row.{author}{kind}",
-        tag(".avatar", icon),
+        tag("hr"),  # it parts the rows where styles are stripped
+        tag(".avatar"),
         tag(".who", tag("b.sign", AUTHORS[author]), " ", tag("span.muted", deed)),
         tag(".stack", body),
         tag(".tokens", None if tokens is None else counted(tokens, "token")),

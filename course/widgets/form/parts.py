@@ -9,6 +9,8 @@ from course.model.conversation import Call, Conversation, Fault, Tool, Turn
 from course.model.prompt import count_tokens, render
 from course.model.rulebook import faults
 
+RECEIPT = "Final result processed."
+
 
 class Step(IntEnum):
     SEND = 1
@@ -40,7 +42,14 @@ class Part:
     tokens: int = 0
 
     @property
+    def ends_run(self) -> bool:
+        """Whether this is the receipt that pydantic-ai writes for a typed answer."""
+        return self.role == "tool" and any(turn.text == RECEIPT for turn in self.turns)
+
+    @property
     def steps(self) -> list[Step]:
+        if self.ends_run:
+            return [Step.ANSWER]
         if self.role == "assistant":
             return [Step.ASK, Step.RUN] if self.ties else [Step.ANSWER]
         if self.role == "tool":

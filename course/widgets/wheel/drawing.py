@@ -6,7 +6,7 @@ from math import cos, sin, tau
 from markupsafe import Markup
 
 from course.model.prompt import END_OF_TURN
-from course.widgets.markup import bar, join, tag
+from course.widgets.markup import bar, drawing, join, tag
 
 RADIUS, HOLE = 100, 38
 TURNS = 2  # whole turns before a spin settles
@@ -61,23 +61,23 @@ def draw_wheel(odds: Odds, landing: int | None = None) -> Markup:
                 " ",
                 tag("code" if rank else "span.muted", name),
                 " ",
-                tag(".track", bar("", 0, share)),
+                tag("span.track", bar("", 0, share)),
                 tag("span.number", percent(share)),
             )
         )
         if number == landing:
             turn = f"--turn:{TURNS + 1 - start - share / 2:.4f}turn"
         start += share
-    wheel = tag(
-        "svg.wheel",
+    wheel = drawing(
+        ".wheel",
+        (-106, -114, 212, 220),
         tag("g.spinning" if turn else "g", slices, style=turn),
         tag("path.pointer", d="M-8-112H8L0-94z"),
         tag("text.hub", "next", y=-7),
         tag("text.hub", " token", y=7),
-        viewBox="-106 -114 212 220",
         aria_hidden="true",  # the table says the same
     )
-    return tag(".dial", wheel, tag("", lanes))
+    return tag(".dial", wheel, tag(".table", lanes))
 
 
 def _slice(start: float, share: float, hue: str, rank: str) -> Markup:
@@ -87,6 +87,8 @@ def _slice(start: float, share: float, hue: str, rank: str) -> Markup:
     arc = tag(
         f"circle.{hue}",
         r=middle,
+        fill="none",
+        stroke="silver",
         pathLength=1,
         stroke_width=RADIUS - HOLE,
         stroke_dasharray=f"{share - gap:.4f} 2",
