@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from course.checks import checked_in
+from course.checks.stamp import defined_in, fingerprint, stamped_in
 from course.errors import CourseError
 from course.paths import NOTEBOOKS
 
@@ -17,14 +18,14 @@ class State(Enum):
     DONE = "done"
     FAILING = "failing"
     UNCHECKED = "written, not checked"
-    RERUN = "run again since its check"
+    CHANGED = "changed since its check"
     NOT_STARTED = "not started"
 
 
 ADVICE = {
     State.FAILING: "Its check says what went wrong.",
     State.UNCHECKED: "Run its check, then save.",
-    State.RERUN: "Run its check again, then save.",
+    State.CHANGED: "Run its cell without an error, run its check again, then save.",
     State.NOT_STARTED: "",
 }
 
@@ -38,6 +39,7 @@ class Cell:
     run: int  # the number beside the cell, or 0
     printed: str
     raised: bool
+    stamps: list[str]  # in a check, the fingerprints of the answer that it judged
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,7 @@ def _cell(saved: dict[str, Any]) -> Cell:
     grading = saved.get("metadata", {}).get("nbgrader", {})
     outputs = saved.get("outputs", [])
     texts = (each.get("text") or each.get("data", {}).get("text/plain", "") for each in outputs)
+    pages = (each.get("data", {}).get("text/html", "") for each in outputs)
     return Cell(
         kind=saved["cell_type"],
         source="".join(saved["source"]),
@@ -123,6 +126,7 @@ def _cell(saved: dict[str, Any]) -> Cell:
         run=int(saved.get("execution_count") or 0),
         printed="".join("".join(text) for text in texts),
         raised=any(each["output_type"] == "error" for each in outputs),
+        stamps=stamped_in("".join("".join(each) for each in pages)),
     )
 
 
@@ -130,24 +134,33 @@ def _state(exercise: Exercise, cells: list[Cell]) -> State:
     name = re.escape(exercise.name)
     checks = [cell for cell in cells if exercise.name in checked_in(re.sub("#.*", "", cell.source))]
     answer = _answer(exercise, cells, checks)
-    last = max(checks, key=lambda cell: cell.run, default=None)
+    # Run numbers start again with each kernel, so a check of today's text comes before them.
+    last = max(checks, key=lambda cell: (_judged(exercise, answer, cell), cell.run), default=None)
     passed = last and not last.raised and re.search(rf"^✓ {name}\b", last.printed, re.MULTILINE)
     if not passed and (not answer or answer.source.split() == exercise.starter.split()):
         return State.NOT_STARTED  # Run All fails every check, which is no news
     if not last or not (passed or last.raised):
         return State.UNCHECKED
-    if answer and answer.run > last.run > 0:
-        return State.RERUN
+    if not _judged(exercise, answer, last):
+        return State.CHANGED
     return State.DONE if passed else State.FAILING
+
+
+def _judged(exercise: Exercise, answer: Cell | None, check: Cell) -> bool:
+    """Whether the check's result is for the answer as it now stands."""
+    if answer is None:
+        return True
+    if check.stamps:
+        # After an error in the cell, the check may have met an earlier definition.
+        return fingerprint(answer.source) in check.stamps and not answer.raised
+    return not answer.run > check.run > 0  # all there is to go by in a result of version 0.1.0
 
 
 def _answer(exercise: Exercise, cells: list[Cell], checks: list[Cell]) -> Cell | None:
     """The cell with the exercise's id, or else one that defines it or stands above its check."""
-    name = re.escape(exercise.name)
-    defines = re.compile(rf"^((async def|def|class) {name}\b|{name} *[:=])", re.MULTILINE)
     candidates = [
         *(cell for cell in cells if cell.grade_id == exercise.name),
-        *(cell for cell in cells if defines.search(cell.source)),
+        *(cell for cell in cells if exercise.name in defined_in(cell.source)),
         *(above for above, cell in pairwise(cells) if cell in checks),
     ]
     return next(iter(candidates), None)

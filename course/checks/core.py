@@ -13,6 +13,7 @@ from typing import Any
 
 from course.checks.failure import CheckFailed, wrapped
 from course.checks.logs import capturing_logs, drop_unfinished_work
+from course.checks.stamp import leave_stamp
 from course.checks.time_limits import run_coroutine
 from course.errors import CourseError
 from course.lessons import import_checks
@@ -63,6 +64,7 @@ def find(name: str) -> Exercise:
 def check(name: str, answer: Any) -> None:
     """Try an answer on the exercise's visible cases."""
     found = find(name)
+    leave_stamp(name)
     _judge(found, answer, found.cases)
     count = len(found.cases)
     print(f"✓ {name} passes" + (f" all {count} cases." if count > 1 else "."))

@@ -1,13 +1,15 @@
 import json
 import shutil
 
+import nbformat
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from nbclient import NotebookClient
 
 from autograder.authoring.build import derived_files, write_derived
 from course.paths import NOTEBOOKS
-from course.status import exercises_of, report
+from course.status import State, exercises_of, progress, report
 from tests.delivery.samples import write_solutions
 
 FAILED = {"output_type": "error", "ename": "CheckFailed", "evalue": "", "traceback": []}
@@ -70,14 +72,50 @@ def test_an_exercise_from_first_try_to_done(student):
     student.solve("double")
     assert "1/2  not started: double_all" in student.status()
     student.write("double")
-    assert "0/2  run again since its check: double;" in student.status()
-    assert student.status().endswith("Run its check again, then save.")
+    assert "0/2  changed since its check: double;" in student.status()
+    assert student.status().endswith("run its check again, then save.")
     student.solve("double")
     student.solve("double_all")
     assert "2/2  done" in student.status()
     assert student.status().endswith(
         "3 of the 6 autograded points.\nNext: double, in 02_again.ipynb."
     )
+
+
+def test_a_result_belongs_to_the_text_that_was_checked(tmp_path):
+    lesson = nbformat.read(NOTEBOOKS / "01_calculator_functions.ipynb", 4)
+    cells = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell for cell in lesson.cells}
+    answer, check = cells["add"], cells["add_test"]
+    right, wrong = (f"def add(a, b):\n    return {{'result': a {sign} b}}\n" for sign in "+-")
+    kernel = NotebookClient(lesson, allow_errors=True)
+
+    def run(*cells, text=None):
+        answer.source = text or answer.source
+        for cell in cells:
+            kernel.execute_cell(cell, lesson.cells.index(cell))
+
+    def state():
+        nbformat.write(lesson, tmp_path / "01_calculator_functions.ipynb")
+        found = progress(tmp_path, "01_calculator_functions", exercises)
+        return next(state for each, state in found.states.items() if each.name == "add")
+
+    exercises = exercises_of(NOTEBOOKS / "01_calculator_functions.ipynb")
+    with kernel.setup_kernel():
+        kernel.execute_cell(nbformat.v4.new_code_cell("from course.checks import check"), 0)
+        run(answer, check, text=right)
+        assert state() is State.DONE
+        run(answer)
+        assert state() is State.DONE  # the same text, run again
+        run(answer, text=wrong)
+        answer.execution_count = 1  # as in the next day's kernel
+        assert state() is State.CHANGED
+        run(check)
+        assert state() is State.FAILING
+        run(check, text=right)  # edited, and never run
+        assert state() is State.CHANGED
+        run(answer, check)
+        run(answer, check, text="def add(a, b):\n    return (")  # the check meets the last add
+        assert state() is State.CHANGED
 
 
 @pytest.mark.parametrize("outputs", [[passed("double_all")], [passed("double"), FAILED]])
