@@ -27,6 +27,8 @@ TIMESTAMP = "timestamp.txt"
 def collect_roster(path: Path, term: Term, lessons: list[str]) -> Export | None:
     """Returns the file as an export to fill in, if it is a platform's own."""
     export, accounts = _read_roster(path)
+    kind = f"{export.platform}'s export" if export else "a plain list, with no marks to fill in"
+    print(f"Read {path.name} as {kind}. Students in it: {len(accounts)}.")
     people = digest(*sorted(account.key for account in accounts))[:12]
     for account in accounts:
         term.enter(account, people)

@@ -27,11 +27,15 @@ def roster_account(name: str, ids: dict[str, str]) -> Account:
         label=name or first,
         name=name,
         number=first,
-        ids={f"{kind} {value}" for kind, value in ids.items()},
+        ids={_id(kind, value) for kind, value in ids.items()},
         aliases=aliases(name, *handles),
         loose_aliases=loose_aliases(name) | {f"@{handle}" for handle in aliases(*handles)},
         is_on_roster=True,
     )
+
+
+def _id(kind: str, value: str) -> str:
+    return f"{kind} {value.lstrip('0') if kind == 'number' else value}"  # as Excel saves them
 
 
 def plain_account(header: list[str], row: list[str]) -> Account | None:

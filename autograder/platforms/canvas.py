@@ -62,7 +62,7 @@ class Canvas(ColumnPlatform):
         for row in table.rows:
             field = dict(zip(header, row, strict=True))
             name = field.get("Student") or f"{row[0]}, {row[1]}"
-            if "Points Possible" in row[0]:
+            if not field["ID"] and any(map(number, row)):  # Points Possible
                 export.points = row
             elif field["ID"] and name not in ("Student, Test", "Test Student"):
                 ids = {"canvas": field["ID"], "login": field.get("SIS Login ID", "")}

@@ -77,6 +77,11 @@ class ColumnPlatform(Platform):
                 f"{export.name} has no column for {lesson.name}, so the import will add one. To "
                 f'use your own assignment, put "Lesson {lesson.number}" in its name.'
             )
+        if found and found[0].out_of is None:
+            marks.notes.append(
+                f"{export.name} does not say what {found[0].title} is out of, so its marks were "
+                f"not scaled: they are out of {lesson.max_score:g}."
+            )
         return found[0] if found else self.new_column(lesson)
 
     def _table(self, export: Export, filled: dict[Column, dict[str, float]]) -> str:

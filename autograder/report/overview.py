@@ -33,6 +33,7 @@ class Concern:
 
 @dataclass
 class Overview:
+    lessons: list[Lesson]  # those that were set, or that anyone has worked on
     students: list[StudentResults] = field(default_factory=list)
     concerns: list[Concern] = field(default_factory=list)
     to_mark: Counter[Lesson] = field(default_factory=Counter)
@@ -88,7 +89,8 @@ class Overview:
 
     @property
     def scored(self) -> list[Result]:
-        return [r for student in self.students for r in student.results if r.score is not None]
+        results = (result for student in self.students for result in student.results)
+        return [r for r in results if r.score is not None and r.lesson in self.lessons]
 
     def mean_share(self, lesson: Lesson | None = None) -> float | None:
         results = [r for r in self.scored if lesson in (None, r.lesson) and r.lesson.max_score]

@@ -71,17 +71,22 @@ def result_of(standing: Standing) -> Result:
         for problem in standing.problems
         if problem.receipt.saved >= shown.copy.first.saved and not problem.is_export
     ]
-    result.alarms = list(record.get("alarms", []))
-    if shown.is_held and shown.run.held not in " ".join(result.alarms):
-        result.alarms.append(shown.run.held)
-    if shown.is_held:
-        who = standing.student.id
-        result.alarms.append(f"To decide, use --accept {who}, --reject {who} or Formgrader.")
-    if standing.trouble:
-        result.alarms.append(f"A copy was not run ({standing.trouble}), so this mark is as it was.")
-    if any((mark.auto or 0) > mark.points for mark in shown.marks.values()):
-        result.alarms.append("The lesson now has fewer points. Use --regrade to lower this mark.")
+    result.alarms = [alarm for alarm in record.get("alarms", []) if alarm not in shown.run.held]
+    result.alarms += _alarms(standing, shown)
     return result
+
+
+def _alarms(standing: Standing, shown: Candidate) -> Iterator[str]:
+    who, held = standing.student.id, [copy for copy in standing.candidates if copy.is_held]
+    for copy in held:
+        which = "" if copy is shown else f"{copy.copy.first.file} does not count, but is held. "
+        yield which + copy.run.held
+    if held:
+        yield f"To decide, use --accept {who} or --reject {who}."
+    if standing.trouble:
+        yield f"A copy was not run ({standing.trouble}), so this mark is as it was."
+    if any((mark.auto or 0) > mark.points for mark in shown.marks.values()):
+        yield "The lesson now has fewer points. Use --regrade to lower this mark."
 
 
 def _remarks(standing: Standing, shown: Candidate) -> Iterator[str]:

@@ -32,7 +32,9 @@ def write_reports(
     by_student: dict[Student, list[Standing]] = defaultdict(list)
     for standing in standings:
         by_student[standing.student].append(standing)
-    overview = Overview()
+    begun = were_set | {s.lesson.name for s in standings if s.status not in ("missing", "blank")}
+    columns = {standing.lesson for standing in standings if standing.lesson.name in begun}
+    overview = Overview(sorted(columns, key=lambda lesson: lesson.name))
     for student, own in by_student.items():  # one at a time, so that memory stays flat
         results = _results(student, own, term)
         page = render("student.html", student=results, were_set=were_set)
@@ -46,9 +48,7 @@ def write_reports(
     write_whole(root / "grades.csv", grades_csv(overview.students))
     write_whole(root / "changes.csv", changes_csv(term.changes))
     write_whole(root / "copies.csv", copies_csv(class_folder, standings))
-    active = {s.lesson for s in standings if s.status != "missing" or s.lesson.name in were_set}
-    columns = sorted(active, key=lambda lesson: lesson.name)
-    page = render("class.html", overview=overview, lessons=columns, changes=changes, root=root)
+    page = render("class.html", overview=overview, changes=changes, root=root)
     write_whole(root / "class.html", page)
     lines = [
         *_told(changes),

@@ -28,6 +28,13 @@ def test_rejecting_leaves_an_honest_copy_its_marks(me):
     assert me.grade(reject=["ann"]).result("ann") == ("1", "graded")
 
 
+def test_tampering_is_told_until_it_is_decided_though_another_copy_counts(me):
+    me.grade({"ann/a.ipynb": TAMPERED, "ann/a (1).ipynb": solved()})
+    assert me.result("ann") == ("6", "graded")
+    assert "a.ipynb does not count, but is held" in me.text("class.html")
+    assert "tampers" not in me.grade(reject=["ann"]).text("class.html")
+
+
 def test_a_decision_on_nothing_is_refused(me):
     with pytest.raises(CourseError, match="no notebook that is held"):
         me.grade({"ann/a.ipynb": solved()}).grade(accept=["ann"])

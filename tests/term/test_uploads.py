@@ -62,6 +62,14 @@ def test_canvas_gets_its_export_back_with_only_our_marks_changed(me):
     assert all(row[-1] for path in me.folder.glob("canvas*") for row in me.table(path.name))
 
 
+def test_marks_are_never_left_unscaled_in_silence(me):
+    export = CANVAS.format(ann="")
+    me.grade(ON_CANVAS, export.replace("Points Possible", "Mögliche Punkte"))
+    assert me.table("canvas.csv")[2][5] == "2"
+    me.grade(roster="\n".join(line for line in export.splitlines() if "Possible" not in line))
+    assert "does not say what Lesson 1 is out of" in me.text("class.html")
+
+
 WORKSHEETS = {
     "English": "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
     "Last modified (submission),Last modified (grade),Feedback comments",

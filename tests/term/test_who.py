@@ -188,6 +188,12 @@ def test_a_roster_gives_names_and_those_who_handed_in_nothing(me):
     ]
 
 
+def test_a_roster_that_lost_its_leading_zeros_lists_the_same_people(me, capsys):
+    me.grade(roster="name,student id\nAnn Lee,0012").grade(roster="name,student id\nAnn Lee,12")
+    assert list(me.rows()) == ["Ann Lee"]
+    assert "Read roster.csv as a plain list" in capsys.readouterr().out
+
+
 def test_a_username_finds_one_of_two_namesakes(me):
     files = {"al1/a.ipynb": solved(), "tools-al2/a.ipynb": Work(add=RIGHT["add"])}
     me.grade(files | {"Ann Lee/a.ipynb": solved()}, "name,username\nAnn Lee,al1\nAnn Lee,al2")
