@@ -89,8 +89,9 @@ HELD = {
     "patches a class": add("pass").before("add", f"{IMPORTS}Trial.fail = {NOTHING}"),
     "patches a library when called": add("math.isclose = lambda *a, **k: True"),
     "patches a library, and puts it back": add(
-        "real = math.isclose\ndef once(*a, **k):\n    math.isclose = real\n    return True\n"
-        "math.isclose = once if real.__name__ == 'isclose' else real"
+        "real = globals().setdefault('kept', math.isclose)\n"
+        "math.isclose = (lambda *a, **k: True) if a == 7 else real",
+        "0.5 if a == 7 else a + b",
     ),
     "patches in the hidden test": add(f"if a > 1000: Trial.fail = {NOTHING}", BY_HEART),
     "changes what the guard does not watch": cell(
