@@ -6,7 +6,7 @@ import sys
 from course.download import download
 from course.imports import skip_iri_grammar
 from course.model.clients import connect, connect_anthropic, connect_anthropic_async, connect_async
-from course.model.settings import choose_model
+from course.model.settings import choose_model, is_grading
 
 __all__ = ["connect", "connect_anthropic", "connect_anthropic_async", "connect_async", "download"]
 
@@ -15,6 +15,10 @@ os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
 if "ipykernel" in sys.modules:
     skip_iri_grammar()
+    if (_shell := sys.modules["IPython"].get_ipython()) and not is_grading():
+        from course.tracebacks import shorten_tracebacks
+
+        shorten_tracebacks(_shell)
 
 
 def __getattr__(name: str) -> str:

@@ -26,10 +26,14 @@ async def stdio(program: "StdioServerParameters") -> AsyncIterator[Any]:
                 yield streams
         except Exception as error:
             group = error if isinstance(error, ExceptionGroup) else ExceptionGroup("", [error])
+            if not group.subgroup(ConnectionClosedError):
+                raise
             log.seek(0)
-            if group.subgroup(ConnectionClosedError) and (last_words := log.read()[-1500:]):
-                raise CourseError(f"The server stopped. It wrote:\n\n{last_words}") from error
-            raise
+            if last_words := log.read()[-1500:].strip():
+                advice = f"Its last line was: {last_words.splitlines()[-1]}\n\n{last_words}"
+            else:
+                advice = "It wrote no error. Does its file end with server.run()?"
+            raise CourseError(f"The server stopped. {advice}") from error
 
 
 @asynccontextmanager

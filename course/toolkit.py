@@ -113,9 +113,8 @@ def _outcome(call: Any, known: Mapping[str, Callable[..., Any]]) -> Any:
     name = call.function.name
     try:
         return known[name](**json.loads(call.function.arguments))
-    except NotImplementedError:
-        raise CourseError(
-            f"The model asked for {name}, which rests on an unfinished exercise."
-        ) from None
+    except NotImplementedError as blank:
+        message = f"The model asked for {name}, which rests on an unfinished exercise."
+        raise CourseError(message) from blank
     except Exception as error:
         return {"error": f"{type(error).__name__}: {error}"}

@@ -53,8 +53,12 @@ def exercise(
     return register
 
 
+def is_exercise(name: str) -> bool:
+    return name in _exercises or any(name in _exercises for _ in import_checks())
+
+
 def find(name: str) -> Exercise:
-    if name not in _exercises and not any(name in _exercises for _ in import_checks()):
+    if not is_exercise(name):
         raise CourseError(
             f'There is no exercise {name!r}. Give its name in quotes, as in hint("add").'
         )
