@@ -82,7 +82,7 @@ def run_cell(kernel: Any, source: str) -> float:
 
 def lessons() -> Iterator[Row]:
     whole, own, checks = {}, {}, {}
-    for path in sorted(SOLUTIONS.glob("*.ipynb"))[1:]:
+    for path in sorted(SOLUTIONS.glob("*.ipynb"))[2:]:
         cells = nbformat.read(path, as_version=4).cells
         graded = {
             c.id: c.source for c in cells if c.cell_type == "code" and "nbgrader" in c.metadata

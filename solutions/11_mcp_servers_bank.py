@@ -169,7 +169,7 @@ def stock_server(stock):
 async def list_and_call(server, name, arguments):
     async with mcp.Client(server) as client:
         text = "".join(
-            block.text for block in (await client.call_tool(name, arguments=arguments)).content
+            getattr(block, "text", "[image]") for block in (await client.call_tool(name, arguments=arguments)).content
         )
         return [[each.name for each in (await client.list_tools()).tools], text]
 
@@ -178,36 +178,36 @@ async def list_and_call(server, name, arguments):
     async with mcp.Client(server) as one:
         names = sorted(tool.name for tool in (await one.list_tools()).tools)
     async with mcp.Client(server) as two:
-        (block,) = (await two.call_tool(name, arguments)).content
-    return names, block.text
+        blocks = (await two.call_tool(name, arguments)).content
+    return names, json.dumps([b.text for b in blocks if b.type == "text"]) if len(blocks) != 1 else blocks[0].text
 
 # %% list_and_call: right
 async def list_and_call(server, name, arguments):
     async with mcp.Client(server) as session:
         listing = await session.list_tools()
         result = await session.call_tool(name, arguments)
-    return [tool.name for tool in listing.tools], result.content[0].text
+    return [tool.name for tool in listing.tools], " ".join(b.text for b in result.content if b.type == "text")
 
 # %% list_and_call: right
 async def list_and_call(server, name, arguments):
     async with mcp.Client(server) as session:
         listing = await session.list_tools()
         result = await session.call_tool(name, arguments)
-        return [tool.name for tool in listing.tools], result.content[0].text
+        return [tool.name for tool in listing.tools], " ".join(b.text for b in result.content if b.type == "text")
 
 # %% list_and_call: wrong: await missing
 async def list_and_call(server, name, arguments):
     async with mcp.Client(server) as session:
         listing = session.list_tools()
         result = await session.call_tool(name, arguments)
-    return [tool.name for tool in listing.tools], result.content[0].text
+    return [tool.name for tool in listing.tools], " ".join(b.text for b in result.content if b.type == "text")
 
 # %% list_and_call: wrong: the tools' names
 async def list_and_call(server, name, arguments):
     async with mcp.Client(server) as session:
         listing = await session.list_tools()
         result = await session.call_tool(name, arguments)
-    return [tool for tool in listing.tools], result.content[0].text
+    return [tool for tool in listing.tools], " ".join(b.text for b in result.content if b.type == "text")
 
 # %% list_and_call: wrong: result's text
 async def list_and_call(server, name, arguments):
@@ -221,14 +221,14 @@ async def list_and_call(server, name, arguments):
     async with mcp.Client(server) as session:
         listing = session.list_tools()
         result = session.call_tool(name, arguments)
-    return [tool.name for tool in listing.tools], result.content[0].text
+    return [tool.name for tool in listing.tools], " ".join(b.text for b in result.content if b.type == "text")
 
 # %% list_and_call: wrong: your code raised AttributeError
 async def list_and_call(server, name, arguments):
     async with mcp.Client(server) as session:
         listing = await session.list_tools()
         result = await session.call_tool(name, arguments)
-    return [tool.name for tool in listing], result.content[0].text
+    return [tool.name for tool in listing], " ".join(b.text for b in result.content if b.type == "text")
 
 # %% list_and_call: wrong: the second thing should be the result's text
 async def list_and_call(server, name, arguments):
@@ -337,7 +337,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
         return dict(
             role="tool",
             tool_call_id=call.id,
-            content="\n".join(block.text for block in result.content),
+            content="\n".join(block.text for block in result.content if hasattr(block, "text")),
         )
 
     while max_steps:
@@ -371,7 +371,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
                 {
                     "role": "tool",
                     "tool_call_id": call.id,
-                    "content": [{"type": "text", "text": block.text} for block in result.content],
+                    "content": [{"type": "text", "text": b.text} for b in result.content if b.type == "text"] or "",
                 }
             )
     raise RuntimeError(f"No answer after {max_steps} steps.")
@@ -392,7 +392,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
                 call.function.name, json.loads(call.function.arguments)
             )
             messages.append(
-                {"role": "tool", "tool_call_id": call.id, "content": result.content[0].text}
+                {"role": "tool", "tool_call_id": call.id, "content": " ".join(b.text for b in result.content if b.type == "text")}
             )
     raise RuntimeError("No answer")
 
@@ -415,7 +415,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
                 {
                     "role": "tool",
                     "tool_call_id": call.id,
-                    "content": "\n".join(block.text for block in result.content),
+                    "content": "\n".join(block.text for block in result.content if hasattr(block, "text")),
                 }
             )
     raise RuntimeError("No answer")
@@ -436,7 +436,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
                 call.function.name, json.loads(call.function.arguments)
             )
             messages.append(
-                {"role": "tool", "tool_call_id": call.id, "content": result.content[0].text}
+                {"role": "tool", "tool_call_id": call.id, "content": " ".join(b.text for b in result.content if b.type == "text")}
             )
     raise RuntimeError(f"No answer after {max_steps} steps.")
 
@@ -454,7 +454,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
         for call in reply.tool_calls:
             result = session.call_tool(call.function.name, json.loads(call.function.arguments))
             messages.append(
-                {"role": "tool", "tool_call_id": call.id, "content": result.content[0].text}
+                {"role": "tool", "tool_call_id": call.id, "content": " ".join(b.text for b in result.content if b.type == "text")}
             )
     raise RuntimeError(f"No answer after {max_steps} steps.")
 
@@ -472,7 +472,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
         for call in reply.tool_calls:
             result = await session.call_tool(call.function.name, call.function.arguments)
             messages.append(
-                {"role": "tool", "tool_call_id": call.id, "content": result.content[0].text}
+                {"role": "tool", "tool_call_id": call.id, "content": " ".join(b.text for b in result.content if b.type == "text")}
             )
     raise RuntimeError(f"No answer after {max_steps} steps.")
 
@@ -495,7 +495,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
                 {
                     "role": "tool",
                     "tool_call_id": call.id,
-                    "content": json.dumps(result.content[0].text),
+                    "content": json.dumps(" ".join(b.text for b in result.content if b.type == "text")),
                 }
             )
     raise RuntimeError(f"No answer after {max_steps} steps.")
@@ -516,7 +516,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
                 call.function.name, json.loads(call.function.arguments)
             )
             messages.append(
-                {"role": "tool", "tool_call_id": call.id, "content": result.content[0].text}
+                {"role": "tool", "tool_call_id": call.id, "content": " ".join(b.text for b in result.content if b.type == "text")}
             )
     raise RuntimeError("No answer")
 
@@ -534,7 +534,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
         for call in reply.tool_calls:
             result = await session.call_tool(call.function.name, call.function.arguments)
             messages.append(
-                {"role": "tool", "tool_call_id": call.id, "content": result.content[0].text}
+                {"role": "tool", "tool_call_id": call.id, "content": " ".join(b.text for b in result.content if b.type == "text")}
             )
     raise RuntimeError("No answer")
 
@@ -554,7 +554,7 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
                 call.function.name, json.loads(call.function.arguments)
             )
             messages.append(
-                {"role": "tool", "tool_call_id": call.id, "content": result.content[0].text}
+                {"role": "tool", "tool_call_id": call.id, "content": " ".join(b.text for b in result.content if b.type == "text")}
             )
     raise RuntimeError("No answer")
 
@@ -567,7 +567,7 @@ class GaveUp(RuntimeError):
 async def run_mcp_agent(client, session, messages, max_steps=5):
     async def forward(call):
         result = await session.call_tool(call.function.name, json.loads(call.function.arguments))
-        text = "\n".join(block.text for block in result.content)
+        text = "\n".join(block.text for block in result.content if hasattr(block, "text"))
         return {"role": "tool", "tool_call_id": call.id, "content": text}
 
     for _ in range(max_steps):
@@ -578,3 +578,30 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
             return reply.content or ""
         messages += await asyncio.gather(*map(forward, reply.tool_calls))
     raise GaveUp
+
+# %% list_and_call: wrong: part of the result was lost
+async def list_and_call(server, name, arguments):
+    async with mcp.Client(server) as session:
+        listing = await session.list_tools()
+        result = await session.call_tool(name, arguments)
+    return [tool.name for tool in listing.tools], result.content[0].text
+
+# %% list_and_call: wrong: Only a block whose type
+async def list_and_call(server, name, arguments):
+    async with mcp.Client(server) as session:
+        listing = await session.list_tools()
+        result = await session.call_tool(name, arguments)
+    return [tool.name for tool in listing.tools], "".join(block.text for block in result.content)
+
+# %% run_mcp_agent: wrong: A result may have no blocks
+async def run_mcp_agent(client, session, messages, max_steps=5):
+    tools = [as_definition(tool) for tool in (await session.list_tools()).tools]
+    for _ in range(max_steps):
+        response = await client.chat.completions.create(model=course.MODEL, messages=messages, tools=tools)
+        messages.append(reply := response.choices[0].message)
+        if not reply.tool_calls:
+            return reply.content
+        for call in reply.tool_calls:
+            result = await session.call_tool(call.function.name, json.loads(call.function.arguments))
+            messages.append({"role": "tool", "tool_call_id": call.id, "content": result.content[0].text})
+    raise RuntimeError("No answer")

@@ -219,7 +219,7 @@ async def call_safely(session, name, arguments):
         outcome = await session.call_tool(name, arguments)
         return {
             "error" if outcome.is_error else "result": " ".join(
-                block.text for block in outcome.content
+                block.text for block in outcome.content if hasattr(block, "text")
             )
         }
     except Exception as problem:
@@ -231,7 +231,7 @@ async def call_safely(session, name, arguments):
         result = await session.call_tool(name, arguments)
     except Exception as error:
         return {"error": f"The server could not be reached ({type(error).__name__})."}
-    text = result.content[0].text
+    text = text_of(result)
     return {"error": f"{name} failed: {text}"} if result.is_error else {"result": text}
 
 # %% call_safely: right
@@ -240,7 +240,7 @@ async def call_safely(session, name, arguments):
         result = await session.call_tool(name, arguments)
     except Exception as error:
         return {"error": "The server could not be reached."}
-    text = result.content[0].text
+    text = text_of(result)
     if result.is_error:
         return {"error": text}
     return {"result": text}
@@ -251,7 +251,7 @@ async def call_safely(session, name, arguments):
         result = await session.call_tool(name, arguments)
     except Exception as error:
         return {"error": "Connection failed"}
-    text = result.content[0].text
+    text = text_of(result)
     if result.is_error:
         return {"error": text}
     return {"result": text}
@@ -262,7 +262,7 @@ async def call_safely(session, name, arguments):
         result = await session.call_tool(name, arguments)
     except Exception as error:
         return {"error": f"The server could not be reached ({type(error).__name__})."}
-    text = result.content[0].text
+    text = text_of(result)
     return {"error": text} if False else {"result": text}
 
 # %% call_safely: wrong: Catch any Exception
@@ -271,7 +271,7 @@ async def call_safely(session, name, arguments):
         result = await session.call_tool(name, arguments)
     except KeyError as error:
         return {"error": f"The server could not be reached ({type(error).__name__})."}
-    text = result.content[0].text
+    text = text_of(result)
     return {"error": text} if result.is_error else {"result": text}
 
 # %% call_safely: wrong: explanation was lost
@@ -280,7 +280,7 @@ async def call_safely(session, name, arguments):
         result = await session.call_tool(name, arguments)
     except Exception as error:
         return {"error": f"The server could not be reached ({type(error).__name__})."}
-    text = result.content[0].text
+    text = text_of(result)
     return {"error": "failed"} if result.is_error else {"result": text}
 
 # %% call_safely: wrong: a tool's error was passed off as a result
@@ -289,7 +289,7 @@ async def call_safely(session, name, arguments):
         result = await session.call_tool(name, arguments)
     except Exception as error:
         return {"error": "The server could not be reached."}
-    text = result.content[0].text
+    text = text_of(result)
     if False:
         return {"error": text}
     return {"result": text}
@@ -300,7 +300,7 @@ async def call_safely(session, name, arguments):
         result = await session.call_tool(name, arguments)
     except ConnectionError as error:
         return {"error": "The server could not be reached."}
-    text = result.content[0].text
+    text = text_of(result)
     if result.is_error:
         return {"error": text}
     return {"result": text}
@@ -311,7 +311,7 @@ async def call_safely(session, name, arguments):
         result = session.call_tool(name, arguments)
     except Exception as error:
         return {"error": "The server could not be reached."}
-    text = result.content[0].text
+    text = text_of(result)
     if result.is_error:
         return {"error": text}
     return {"result": text}
@@ -322,7 +322,7 @@ async def call_safely(session, name, arguments):
         result = await session.call_tool(name, arguments)
     except (ConnectionError, RuntimeError) as error:
         return {"error": f"The server could not be reached ({type(error).__name__})."}
-    text = result.content[0].text
+    text = text_of(result)
     return {"error": text} if result.is_error else {"result": text}
 
 # %% call_safely: right
@@ -335,7 +335,7 @@ async def call_safely(session, name, arguments):
         return {"error": f"The server refused: {error}"}
     except Exception:
         return {"error": "The connection closed.", "retry": True}
-    text = "".join(block.text for block in result.content)
+    text = "".join(block.text for block in result.content if hasattr(block, "text"))
     return {"error" if result.is_error else "result": text, "tool": name}
 
 # %% handbook_server: right
@@ -475,3 +475,11 @@ def handbook_server(pages):
         return "Write a reply to ticket {ticket_id}."
 
     return server
+
+# %% call_safely: wrong: part of the result was lost
+async def call_safely(session, name, arguments):
+    try:
+        result = await session.call_tool(name, arguments)
+    except Exception:
+        return {"error": "The server could not be reached."}
+    return {"error" if result.is_error else "result": result.content[0].text}

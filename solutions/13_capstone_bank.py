@@ -286,8 +286,8 @@ async def answer_calls(session, calls, approve):
             raise PermissionError("Declined by the user")
         result = await session.call_tool(call.function.name, arguments)
         if result.is_error:
-            raise RuntimeError(result.content[0].text)
-        return result.content[0].text
+            raise RuntimeError(text_of(result))
+        return text_of(result)
 
     outcomes = await asyncio.gather(*map(run, calls), return_exceptions=True)
     return [
@@ -314,7 +314,7 @@ async def answer_calls(session, calls, approve):
             result = await session.call_tool(name, arguments)
         except Exception as error:
             return json.dumps({"error": f"{name} failed with {type(error).__name__}."})
-        text = result.content[0].text
+        text = text_of(result)
         return json.dumps({"error": text}) if result.is_error else text
 
     contents = [await task for task in [asyncio.create_task(content_for(call)) for call in calls]]
@@ -334,8 +334,33 @@ async def answer_calls(session, calls, approve):
             return json.dumps({"error": "That was not valid JSON."})
         if name == "post_note" and approve(name, arguments) is not True:
             return json.dumps({"error": "The user declined."})
+        try:
+            result = await session.call_tool(name, arguments)
+        except Exception:
+            return json.dumps({"error": "The server did not answer."})
+        text = text_of(result)
+        if result.is_error:
+            return json.dumps({"error": text})
+        return text
+
+    async def one(call):
+        return {"role": "tool", "tool_call_id": call.id, "content": await content(call)}
+
+    return await asyncio.gather(*[one(call) for call in calls])
+
+# %% answer_calls: wrong: must not lose the others
+async def answer_calls(session, calls, approve):
+
+    async def content(call):
+        name = call.function.name
+        try:
+            arguments = json.loads(call.function.arguments)
+        except json.JSONDecodeError:
+            return json.dumps({"error": "That was not valid JSON."})
+        if name == "post_note" and approve(name, arguments) is not True:
+            return json.dumps({"error": "The user declined."})
         result = await session.call_tool(name, arguments)
-        text = result.content[0].text
+        text = text_of(result)
         if result.is_error:
             return json.dumps({"error": text})
         return text
@@ -360,7 +385,7 @@ async def answer_calls(session, calls, approve):
             result = await session.call_tool(name, arguments)
         except Exception:
             return json.dumps({"error": "The server could not be reached."})
-        text = result.content[0].text
+        text = text_of(result)
         if result.is_error:
             return json.dumps({"error": text})
         return text
@@ -385,7 +410,7 @@ async def answer_calls(session, calls, approve):
             result = await session.call_tool(name, arguments)
         except Exception as error:
             return json.dumps({"error": f"{name} failed with {type(error).__name__}."})
-        text = result.content[0].text
+        text = text_of(result)
         return json.dumps({"error": text}) if result.is_error else text
 
     contents = await asyncio.gather(*[content_for(call) for call in calls])
@@ -409,7 +434,7 @@ async def answer_calls(session, calls, approve):
             result = await session.call_tool(name, arguments)
         except Exception as error:
             return json.dumps({"error": f"{name} failed with {type(error).__name__}."})
-        text = result.content[0].text
+        text = text_of(result)
         return json.dumps({"error": text}) if result.is_error else text
 
     contents = [await content_for(call) for call in calls]
@@ -433,7 +458,7 @@ async def answer_calls(session, calls, approve):
             result = await session.call_tool(name, arguments)
         except Exception as error:
             return json.dumps({"error": f"{name} failed with {type(error).__name__}."})
-        text = result.content[0].text
+        text = text_of(result)
         return json.dumps({"error": text}) if False else text
 
     contents = await asyncio.gather(*[content_for(call) for call in calls])
@@ -457,7 +482,7 @@ async def answer_calls(session, calls, approve):
             result = await session.call_tool(name, arguments)
         except Exception as error:
             return json.dumps({"error": f"{name} failed with {type(error).__name__}."})
-        text = result.content[0].text
+        text = text_of(result)
         return json.dumps({"error": text}) if result.is_error else text
 
     contents = await asyncio.gather(*[content_for(call) for call in calls])
@@ -478,7 +503,7 @@ async def answer_calls(session, calls, approve):
         if name == "post_note" and approve(name, arguments) is not True:
             return json.dumps({"error": "The user declined."})
         result = await session.call_tool(name, arguments)
-        text = result.content[0].text
+        text = text_of(result)
         if result.is_error:
             return json.dumps({"error": text})
         return text
@@ -500,7 +525,7 @@ async def answer_calls(session, calls, approve):
         if approve(name, arguments) is not True:
             return json.dumps({"error": "The user declined."})
         result = await session.call_tool(name, arguments)
-        text = result.content[0].text
+        text = text_of(result)
         if result.is_error:
             return json.dumps({"error": text})
         return text
@@ -522,7 +547,7 @@ async def answer_calls(session, calls, approve):
         if name == "post_note" and approve(name, arguments) is not True:
             return json.dumps({"error": "The user declined."})
         result = await session.call_tool(name, arguments)
-        text = result.content[0].text
+        text = text_of(result)
         if result.is_error:
             return {"error": text}
         return text
@@ -547,7 +572,7 @@ async def answer_calls(session, calls, approve):
             result = await session.call_tool(name, arguments)
         except Exception as error:
             return json.dumps({"error": f"{name} failed with {type(error).__name__}."})
-        text = result.content[0].text
+        text = text_of(result)
         return json.dumps({"error": "No sales then"}) if result.is_error else text
 
     contents = await asyncio.gather(*[content_for(call) for call in calls])
@@ -566,7 +591,7 @@ async def answer_calls(session, calls, approve):
         if name == "post_note" and not approve(name, arguments):
             return json.dumps({"error": "The user declined."})
         result = await session.call_tool(name, arguments)
-        return json.dumps({"error": result.content[0].text}) if result.is_error else result.content[0].text
+        return json.dumps({"error": text_of(result)}) if result.is_error else text_of(result)
 
     texts = await asyncio.gather(*(content_for(c.function.name, c.function.arguments) for c in calls))
     return [{"role": "tool", "tool_call_id": c.id, "content": text} for c, text in zip(calls, texts)]

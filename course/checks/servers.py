@@ -1,30 +1,50 @@
 """MCP servers for checks to offer, and ways to try a student's. Every connection is in memory."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from course.checks.logs import logged_crash
 from course.checks.prose import describes
 from course.checks.trial import Trial, attempt
-from course.checks.values import show_call
+from course.checks.values import show, show_call
 from course.model.conversation import Json
 
 if TYPE_CHECKING:
     from mcp.server import MCPServer
     from mcp.types import CallToolResult, Tool
 
+# The blocks that a tool gives for these keys. None stands for an image.
+BLOCKS: dict[str, list[str | None]] = {
+    "three blocks": ["Birch is free.", "Oak is taken.", "Elm is shut."],
+    "zero blocks": [],
+    "an image and text": [None, "Sales by month."],
+}
+HANG_UP = "the connection breaks"
+# The stubs of release 0.1.0, which asked for none of these. Students still hold them.
+FIRST_DOCSTRINGS = {
+    "The names of the server's tools, and the text of one call's result.",
+    "The five-step loop, with its tools on an MCP server.",
+    "Call a tool on a server, and never raise.",
+    "One tool message for each call.",
+}
+
 
 def server_of(functions: Mapping[str, Callable[..., Any]]) -> "MCPServer":
-    """Each tool takes one string, `key`, and fails when that begins with "No"."""
+    """Each tool takes one string, `key`. It fails when that begins with "No", and gives other
+    than one block of text when it is one that `BLOCKS` lists."""
     from mcp.server import MCPServer
+    from mcp.server.mcpserver import Image
     from mcp.server.mcpserver.exceptions import ToolError
 
-    def offered(function: Callable[..., Any]) -> Callable[[str], str]:
-        def tool(key: str) -> str:
+    def offered(function: Callable[..., Any]) -> Callable[[str], Any]:
+        def tool(key: str) -> Any:
             if key.startswith("No"):
                 raise ToolError(key)
-            return json.dumps(function(key=key))
+            text = json.dumps(function(key=key))
+            if key not in BLOCKS:
+                return text
+            return [each or Image(data=b"picture", format="png") for each in BLOCKS[key]]
 
         return tool
 
@@ -34,6 +54,33 @@ def server_of(functions: Mapping[str, Callable[..., Any]]) -> "MCPServer":
             offered(function), name, description=f"Runs {name}.", structured_output=False
         )
     return server
+
+
+def was_never_asked(answer: Any, keys: Iterable[Any]) -> bool:
+    """Whether a case is about a rule that the answer's own notebook did not state."""
+    return answer.__doc__ in FIRST_DOCSTRINGS and any(key in (*BLOCKS, HANG_UP) for key in keys)
+
+
+def explain_blocks(trial: Trial, keys: Iterable[Any]) -> None:
+    if unusual := [key for key in keys if key in BLOCKS]:
+        trial.evidence["The tool gave"] = ", then ".join(unusual)
+        trial.explain("^IndexError", "A result may have no blocks. Loop over result.content.")
+        trial.explain("ImageContent", 'Only a block whose type is "text" has .text.')
+
+
+def judge_whole_text(trial: Trial, text: Any, key: str) -> None:
+    """Fail unless this holds the text of every block, however they are joined."""
+    trial.evidence["The text"] = show(text)
+    trial.require(
+        isinstance(text, str) and "TextContent(" not in text and "type='text'" not in text,
+        "the result's blocks were not turned into one string.",
+        "Join the .text of each block. With no blocks, that is an empty string.",
+    )
+    trial.require(
+        all(each in text for each in BLOCKS[key] if each),
+        "part of the result was lost.",
+        "result.content is a list of blocks. Read the text of all of them.",
+    )
 
 
 def listed_tool(name: str, description: str | None, schema: Json) -> "Tool":

@@ -14,6 +14,15 @@ from course.world.files import COMPANY, scratch_folder
 Region = Literal["EMEA", "AMER", "APAC"]
 Month = Annotated[str, "The month as YYYY-MM, such as 2026-03."]
 MANAGERS = {"EMEA": "Ines Duarte", "AMER": "Marcus Bell", "APAC": "Hana Sato"}
+IN_STOCK = "In stock in every region."
+STOCK_REPORTS = {
+    "bookshelf": IN_STOCK,
+    "desk chair": IN_STOCK,
+    "desk lamp": IN_STOCK,
+    "standing desk": (
+        "Out of stock in EMEA since 6 November, because the supplier recalled its motors."
+    ),
+}
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -39,19 +48,27 @@ def sales_total(region: Region, month: Month) -> dict[str, Any]:
 
 def best_region(month: Month) -> dict[str, str]:
     """Find the region that sold the most in a month."""
+    if not (month and orders(month=month)):
+        return {"error": f"No sales in {month}. The months run from 2026-09 to 2026-11."}
     return {"region": max(get_args(Region), key=lambda r: sales_total(r, month)["total_usd"])}
 
 
 def region_manager(region: Region) -> dict[str, str]:
     """Get the name of the manager of a region."""
+    if region not in MANAGERS:
+        return {"error": f"There is no region {region}. Use one of: {', '.join(MANAGERS)}."}
     return {"region": region, "manager": MANAGERS[region]}
 
 
 def stock_report(product: str) -> str:
     """Get the warehouses' latest report on a product."""
-    if "standing" in product.lower():
-        return "Out of stock in EMEA since 6 November, because the supplier recalled its motors."
-    return "In stock in every region."
+    name = product.strip().lower().replace("_", " ").replace("shelves", "shelf").removesuffix("s")
+    if name not in STOCK_REPORTS:
+        # Lessons offer this one over MCP, where no other kind of error reaches the model as one.
+        from mcp.server.mcpserver.exceptions import ToolError
+
+        raise ToolError(f"There is no product {product}. Use one of: {', '.join(STOCK_REPORTS)}.")
+    return STOCK_REPORTS[name]
 
 
 def sales_database(rows: list[dict[str, Any]] | None = None) -> Path:

@@ -21,14 +21,15 @@ def list_tickets() -> dict[str, list[str]]:
 
 def get_ticket(ticket_id: Annotated[str, "A ticket's id, such as T-123."]) -> dict[str, Any]:
     """Get the status and subject of one support ticket."""
-    ticket = tickets()[ticket_id]
+    if not (ticket := tickets().get(ticket_id)):
+        return {"error": f"There is no ticket {ticket_id}."}
     return {key: ticket[key] for key in ("id", "status", "subject")}
 
 
-def pod_logs(pod: str) -> list[str]:
+def pod_logs(pod: str) -> list[str] | dict[str, str]:
     """Get the logs of a pod."""
     logs: dict[str, list[str]] = json.loads((COMPANY / "pod-logs.json").read_bytes())
-    return logs[pod]
+    return logs.get(pod, {"error": f"There is no pod {pod}. Use one of: {', '.join(logs)}."})
 
 
 def ticket_server() -> "MCPServer":

@@ -18,7 +18,7 @@ from autograder.source import read_source
 from course.files import write_whole
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
-LESSONS = [path.stem for path in sorted(solutions_folder().glob("*.ipynb"))][1:]
+LESSONS = [path.stem for path in sorted(solutions_folder().glob("*.ipynb"))][2:]
 
 
 def released(class_folder, name, solved):

@@ -13,7 +13,7 @@ from autograder.run.session import Limits
 from autograder.run.supervisor import run_notebook
 from tests.lessons.bank import answers
 
-LESSONS = sorted(solutions_folder().glob("*.ipynb"))[1:]
+LESSONS = sorted(solutions_folder().glob("*.ipynb"))[2:]
 
 
 def outcomes(sandbox, lesson, entries):

@@ -59,7 +59,11 @@ def test_a_session_opens_on_the_index_with_no_answers_in_sight(image, page):
         page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
         assert page.locator(".lm-DockPanel-tabBar .lm-mod-current").inner_text() == INDEX
         listed = page.locator(".jp-DirListing-itemText").all_inner_texts()
-        assert listed == [INDEX, *(f"{lesson}.ipynb" for lesson in LESSONS)]
+        assert listed == [
+            INDEX,
+            "00_python_warm_up.ipynb",
+            *(f"{lesson}.ipynb" for lesson in LESSONS),
+        ]
         assert "nbgrader" not in page.locator(".lm-MenuBar").inner_text().lower()
 
 

@@ -185,7 +185,7 @@ def test_no_field_of_a_cell_can_stop_the_report(student, field, value):
 
 
 def test_every_real_test_cell_belongs_to_an_exercise():
-    lessons = sorted(NOTEBOOKS.glob("*.ipynb"))[1:]
+    lessons = sorted(NOTEBOOKS.glob("*.ipynb"))[2:]
     assert lessons
     for lesson in lessons:
         cells = [c for c in json.loads(lesson.read_bytes())["cells"] if c["cell_type"] == "code"]

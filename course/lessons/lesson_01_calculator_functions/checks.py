@@ -111,11 +111,10 @@ def judge_divide(divide: Any, a: float, b: float, expected: float | None) -> Non
         ("~7", None),
     ],
     hints=[
-        "The case that is missing is ast.BinOp. What is its value, given the values of its sides?",
-        "If type(node.op) is in OPERATORS, apply that function to evaluate(node.left) and "
-        "evaluate(node.right).",
-        "End evaluate with raise ValueError(...) for every other node. In calculate, wrap the "
-        "parsing and evaluating in try, and catch SyntaxError, ValueError and ZeroDivisionError.",
+        "calculate has the same shape as to_number. What goes under its try?",
+        'Under try, parse the text and return {"result": evaluate(...)} of the tree.',
+        "Write `except (SyntaxError, ValueError, ZeroDivisionError) as error`, and return an error "
+        "dict with a sentence in it.",
     ],
 )
 def judge_calculate(calculate: Any, expression: str, expected: float | None) -> None:

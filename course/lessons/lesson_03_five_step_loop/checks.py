@@ -232,3 +232,4 @@ def judge_run_forced(run_forced: Any, replies: list[Any]) -> None:
     else:  # the exercise leaves the size of the limit open
         stage.judge_exchange(trial)
         stage.judge_limit(trial, None)
+    judge_model_name(trial, stage.model)

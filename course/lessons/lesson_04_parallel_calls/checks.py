@@ -86,8 +86,7 @@ async def _attempt_together(
     hints=[
         "answer_one does not await its tool, so it cannot serve here. What would an async twin "
         "of it look like?",
-        "Write `async def one(call)`, which awaits the tool and returns tool_message(call, "
-        "result).",
+        "In `one`, await the tool, and return tool_message(call, result).",
         "Then await asyncio.gather(*[one(call) for call in calls]). It keeps the order.",
     ],
 )
@@ -147,10 +146,9 @@ async def judge_answer_despite_failures(
     ],
     hints=[
         "Which calls can go in the first wave? And once those are done, which can go next?",
-        "Keep a set of finished names. A wave is every unfinished name whose needs are all in "
-        "that set.",
-        "Add a wave's names to the set only after the whole wave is chosen. An empty wave with "
-        "names left over means a circle.",
+        "Loop over the names in `needs`. Append a name to `ready` if it is not in `done`, and all "
+        "of needs[name] are.",
+        "After that loop, and not inside it, raise ValueError if `ready` is still empty.",
     ],
 )
 def judge_waves(waves: Any, needs: dict[str, list[str]], expected: list[list[str]] | None) -> None:

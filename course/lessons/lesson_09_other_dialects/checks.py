@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from course.checks.core import exercise
-from course.checks.loops import Stage, definition, judge_content, stand_in
+from course.checks.loops import Stage, definition, judge_content, judge_model_name, stand_in
 from course.checks.mistakes import STILL_A_STRING
 from course.checks.results import ServiceError
 from course.checks.schemas import judge_verdict, object_of, valid_tool
@@ -67,12 +67,11 @@ DEEP = object_of("slot", slot=object_of("start", start=TIME)) | {"additionalProp
         (DEEP, {"slot": {"start": None}}, False),
     ],
     hints=[
-        "A schema holds schemas, under properties and under items. Can make_strict call itself "
-        "on those?",
-        "For an object: make each property strict, wrap those that were not required in "
-        '{"anyOf": [..., {"type": "null"}]}, then set required and additionalProperties.',
-        "Start with schema = dict(schema) and build a new properties dict, so that the original "
-        "stays as it was.",
+        "Compare made_strict with loose. Which three things changed?",
+        'The required names are in schema.get("required", []). Replace each other property with '
+        '{"anyOf": [properties[name], {"type": "null"}]}.',
+        'Then set strict["required"] to a list of all the names, and '
+        'strict["additionalProperties"] to False.',
     ],
 )
 def judge_make_strict(make_strict: Any, schema: Json, arguments: Json, accepted: bool) -> None:
@@ -164,6 +163,7 @@ def judge_run_anthropic_agent(
         shown=f"run_anthropic_agent on a scripted model, with max_steps={max_steps}",
     )
     stage.judge_exchange(trial)
+    judge_model_name(trial, stage.model)
     if (
         isinstance(trial.error, LookupError | ServiceError)
         and str(trial.error).strip("'") in str(stage.ran)
@@ -260,10 +260,9 @@ def _chunks(asks: list[Ask], size: int, interleaved: bool, bundle: int) -> list[
     hints=[
         "Only a call's first fragment has its id and name. What tells you which call a later "
         "fragment belongs to?",
-        "Keep a dict from fragment.index to the call so far, and add "
-        '`fragment.function.arguments or ""` to its text.',
-        "Skip chunks with no choices, and deltas whose tool_calls is None. Call json.loads only "
-        "after the stream has ended.",
+        "If fragment.index is not in `calls`, add an entry with the id, the name and an empty "
+        'text. Then add `fragment.function.arguments or ""` to that text.',
+        "After the loops, run json.loads on each call's text, and return list(calls.values()).",
     ],
 )
 def judge_assemble_calls(

@@ -1,21 +1,26 @@
 """Checks for lesson 11, MCP servers."""
 
+import json
 from typing import Any
 
 from course.checks.core import exercise
 from course.checks.loops import Stage, judge_model_name, stand_in
 from course.checks.schemas import object_of, valid_tool
 from course.checks.servers import (
+    BLOCKS,
+    explain_blocks,
     judge_tool_error,
+    judge_whole_text,
     listed_tool,
     server_of,
     students_server,
     use_tool,
+    was_never_asked,
 )
 from course.checks.trial import attempt, attempt_async
 from course.checks.values import dig, from_json, same, same_items, show
 from course.model.conversation import Json
-from course.model.scripted import ask
+from course.model.scripted import Ask, ask
 
 STOCK = {"desk lamp": 120, "standing desk": 0}
 
@@ -51,15 +56,18 @@ async def judge_stock_server(stock_server: Any, stock: dict[str, int], product: 
     cases=[
         (["price", "stock", "delivery"], "stock", "desk lamp"),
         (["weather"], "weather", "Oslo"),
+        *((["rooms"], "rooms", key) for key in BLOCKS),
     ],
     hints=[
         "Both requests go inside one `async with mcp.Client(server) as session`. What does each "
         "need in front of it?",
         "list_tools() gives an object whose .tools each have a .name. call_tool() gives one "
-        "whose .content is a list of blocks with .text.",
+        "whose .content is a list of blocks. Join the text of them all, as in the example above.",
     ],
 )
 async def judge_list_and_call(list_and_call: Any, names: list[str], name: str, key: str) -> None:
+    if was_never_asked(list_and_call, [key]):
+        return
     server = server_of({each: stand_in(each) for each in names})
     trial = await attempt_async(
         list_and_call,
@@ -68,6 +76,7 @@ async def judge_list_and_call(list_and_call: Any, names: list[str], name: str, k
         {"key": key},
         shown=f"list_and_call(a server with {', '.join(names)}; {name!r}, {show({'key': key})})",
     )
+    explain_blocks(trial, [key])
     value = trial.returned_pair("Write `return names, text`.")
     trial.require(
         same_items(value[0], names),
@@ -75,10 +84,13 @@ async def judge_list_and_call(list_and_call: Any, names: list[str], name: str, k
         "Take .name from each of the listing's .tools.",
         show(names),
     )
+    if key in BLOCKS:
+        judge_whole_text(trial, value[1], key)
+        return
     trial.require(
         same(from_json(value[1]), stand_in(name)(key=key)),
         "the second thing should be the result's text.",
-        "Call the tool that was asked for, and take .text from the first block of .content.",
+        "Call the tool that was asked for, and join the .text of the blocks in .content.",
     )
 
 
@@ -126,14 +138,15 @@ LAMP, DESK = ask("stock", key="desk lamp"), ask("price", key="standing desk")
         ([["Let me look.", LAMP, DESK, ask("delivery", key="Oslo")], "Here you are."], 5),
         ([LAMP, LAMP, "Done."], 3, 41),
         ([LAMP], 2),
+        ([*(ask("rooms", key=key) for key in BLOCKS), "Birch, then."], 5),
     ],
     hints=[
         "Two things differ from lesson 3's loop: where the definitions come from, and what runs "
         "a call. Which MCP request does each?",
         "Before the loop, list the tools and convert them with as_definition. In it, await both "
         "client.chat.completions.create and session.call_tool.",
-        "call_tool wants the arguments as a dict. What it returns is text already, so send "
-        "result.content[0].text without json.dumps.",
+        "call_tool wants the arguments as a dict. Join the text of its result's blocks, as in "
+        "list_and_call, and send that without json.dumps.",
     ],
 )
 async def judge_run_mcp_agent(
@@ -141,6 +154,9 @@ async def judge_run_mcp_agent(
 ) -> None:
     import mcp
 
+    keys = [json.loads(each.text)["key"] for each in replies if isinstance(each, Ask)]
+    if was_never_asked(run_mcp_agent, keys):
+        return
     stage = Stage(replies, first_id)
     stage.parameters = {"key"}
     async with mcp.Client(server_of(stage.functions)) as session:
@@ -152,5 +168,10 @@ async def judge_run_mcp_agent(
             max_steps=max_steps,
             shown=f"run_mcp_agent on a scripted model, with max_steps={max_steps}",
         )
-    stage.judge_loop(trial, max_steps)
+    explain_blocks(trial, keys)
+    if not BLOCKS.keys() & keys:
+        stage.judge_loop(trial, max_steps)
+    elif stage.judge_ending(trial, max_steps):
+        for call in stage.asked:
+            judge_whole_text(trial, stage.result_of(call).text, call.parsed()["key"])
     judge_model_name(trial, stage.model)

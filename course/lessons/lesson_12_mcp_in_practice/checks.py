@@ -11,7 +11,15 @@ from course.checks.mistakes import students_line
 from course.checks.prose import describes
 from course.checks.results import ServiceError
 from course.checks.schemas import object_of, valid_tool
-from course.checks.servers import listed_tool, server_of, students_server
+from course.checks.servers import (
+    BLOCKS,
+    explain_blocks,
+    judge_whole_text,
+    listed_tool,
+    server_of,
+    students_server,
+    was_never_asked,
+)
 from course.checks.trial import Trial, attempt, attempt_async
 from course.checks.values import MISSING, dig, from_json, same, show
 
@@ -228,18 +236,22 @@ class _DeadSession:
         ("T-101", None),
         ("No such ticket", None),
         ("Error log 7", None),
+        *((key, None) for key in BLOCKS),
         ("T-101", ConnectionError(f"cannot reach {SECRET}")),
         ("T-101", RuntimeError("the session is closed")),
         ("T-101", ServiceError(f"{SECRET} hung up")),
     ],
     hints=[
         "A failure can arrive in two ways. Which one raises, and which one only sets a flag?",
-        "Put the await in a try and catch Exception. After it, look at result.is_error.",
+        "Put the await in a try and catch Exception. After it, look at result.is_error, and take "
+        "the text with text_of.",
     ],
 )
 async def judge_call_safely(call_safely: Any, key: str, breakdown: Exception | None) -> None:
     import mcp
 
+    if was_never_asked(call_safely, [key]):
+        return
     trial: Trial
     if breakdown:
         trial = await attempt_async(
@@ -268,7 +280,15 @@ async def judge_call_safely(call_safely: Any, key: str, breakdown: Exception | N
             {"key": key},
             shown=f"a tool that raises ToolError({key!r})" if fails else "a tool that works",
         )
-    if fails:
+    explain_blocks(trial, [key])
+    if key in BLOCKS:
+        trial.require(
+            not dig(trial.returned(), "error"),
+            "a call that worked came back as an error.",
+            "A result may have several blocks, or none, and not all are text. text_of reads them.",
+        )
+        judge_whole_text(trial, dig(trial.value, "result"), key)
+    elif fails:
         message = trial.expect_error(
             "a tool's error was passed off as a result.",
             "call_tool does not raise for it. Look at result.is_error.",
@@ -282,7 +302,6 @@ async def judge_call_safely(call_safely: Any, key: str, breakdown: Exception | N
         trial.require(
             same(from_json(dig(trial.returned(), "result")), stand_in("read")(key=key)),
             'a call that works should give {"result": text}.',
-            "Go by result.is_error alone, and take .text from the first block of .content. Is "
-            "the call awaited?",
+            "Go by result.is_error alone, and read the text with text_of. Is the call awaited?",
         )
         trial.require(not dig(trial.value, "error"), "a call that works also gave an error.")

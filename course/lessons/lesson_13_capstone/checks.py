@@ -4,9 +4,19 @@ import json
 from typing import Any
 
 from course.checks.core import exercise
-from course.checks.loops import Stage, judge_content, stand_in
+from course.checks.loops import Stage, judge_content, judge_model_name, stand_in
 from course.checks.results import Meeting, ServiceError, contents, numbered
-from course.checks.servers import judge_tool_error, server_of, students_server, use_tool
+from course.checks.servers import (
+    BLOCKS,
+    HANG_UP,
+    explain_blocks,
+    judge_tool_error,
+    judge_whole_text,
+    server_of,
+    students_server,
+    use_tool,
+    was_never_asked,
+)
 from course.checks.trial import Trial, attempt_async, recording
 from course.checks.values import error_text, from_json, same, same_items, show
 from course.model.conversation import Call, Json
@@ -19,6 +29,7 @@ SALES = [
     ("EMEA", "2026-11", "bookshelf", 180),
     ("EMEA", "2026-10", "bookshelf", 360),
     ("APAC", "2026-11", "bookshelf", 540),
+    ("AMER", "2026-11", "desk lamp", 270),
 ]
 
 
@@ -30,6 +41,7 @@ SALES = [
             {"region": "EMEA", "month": "2026-11"},
             {"desk lamp": 135, "bookshelf": 180},
         ),
+        (SALES, "product_sales", {"region": "AMER", "month": "2026-11"}, {"desk lamp": 270}),
         (SALES, "product_sales", {"region": "APAC", "month": "2026-10"}, None),
         (SALES, "product_sales", {"region": "EMEA", "month": "November"}, None),
         (SALES, "product_sales", {"region": "x' OR 1=1 OR region='", "month": "2026-11"}, None),
@@ -119,14 +131,36 @@ def _judge_outcome(trial: Trial, call: Call, content: Any, ran: list[Any], appro
             "broken JSON did not get an error result.",
             'Catch it for that call alone, and send the JSON of {"error": ...}.',
         )
+    elif arguments["key"] == HANG_UP:
+        trial.require(
+            error,
+            "a call that raised did not get an error result.",
+            'Catch any Exception around call_tool, and send the JSON of {"error": ...}.',
+        )
     elif arguments["key"].startswith("No"):
         trial.require(
             arguments["key"] in error,
             "a tool's error did not reach the model as an error.",
             'When result.is_error is set, send the JSON of {"error": its text}.',
         )
+    elif arguments["key"] in BLOCKS:
+        trial.require(
+            not error,
+            "a call that worked came back as an error.",
+            "A result may have several blocks, or none, and not all are text. text_of reads them.",
+        )
+        judge_whole_text(trial, content, arguments["key"])
     else:
         judge_content(trial, content, stand_in(call.name)(**arguments))
+
+
+def _unreliable(call_tool: Any) -> Any:
+    async def call(name: str, arguments: Any = None, *more: Any, **options: Any) -> Any:
+        if arguments == {"key": HANG_UP}:
+            raise ServiceError("The server hung up.")
+        return await call_tool(name, arguments, *more, **options)
+
+    return call
 
 
 OCTOBER, NOVEMBER = ask("product_sales", key="2026-10"), ask("product_sales", key="2026-11")
@@ -141,13 +175,14 @@ NOTE, FAILING = ask("post_note", key="Desks are back."), ask("product_sales", ke
         ([NOTE, OCTOBER], False),
         ([NOTE, Ask("post_note", "{")], "no"),
         ([NOTE], None),
+        ([ask("rooms", key=key) for key in BLOCKS], False),
+        ([OCTOBER, ask("post_note", key=HANG_UP)], True),
         ([NOTE, OCTOBER, NOVEMBER, MANAGER, ask("post_note", key="Order more.")], True, "call_x"),
     ],
     hints=[
-        "Write a helper that takes one call to one message and never raises. What are its ways "
-        "to fail?",
+        "content_for returns a string, and never raises. In what ways can one call fail?",
         "In order: broken JSON, a post_note that approve does not answer with True, an exception "
-        "from call_tool, result.is_error. Then asyncio.gather the helper over the calls.",
+        "from call_tool, result.is_error. Each returns json.dumps of an error dict.",
     ],
 )
 async def judge_answer_calls(
@@ -156,6 +191,9 @@ async def judge_answer_calls(
     import mcp
 
     calls, given = numbered(asks, prefix)
+    keys = [call.parsed().get("key") for call in calls]
+    if was_never_asked(answer_calls, keys):
+        return
     reads = [
         call
         for call in calls
@@ -173,6 +211,7 @@ async def judge_answer_calls(
         "post_note": recording("post_note", ran, stand_in("post_note"))
     }
     async with mcp.Client(server_of(functions)) as session:
+        vars(session)["call_tool"] = _unreliable(session.call_tool)
         trial = await attempt_async(
             answer_calls,
             session,
@@ -180,8 +219,10 @@ async def judge_answer_calls(
             approve,
             shown=f"{show(given)}, where approve answers {approved!r}",
         )
+    explain_blocks(trial, keys)
     trial.explain(
-        "^JSONDecodeError", "One bad call must not lose the others: catch errors around each."
+        "^(JSONDecodeError|ServiceError)",
+        "One bad call must not lose the others: catch errors around each.",
     )
     trial.returned()
     trial.require(
@@ -236,6 +277,7 @@ async def judge_investigate(
         for call in stage.asked:
             _judge_outcome(trial, call, stage.result_of(call).text, stage.ran, approved)
         trial.require(len(stage.ran) <= len(stage.asked), "a tool was run more than once.")
+    judge_model_name(trial, stage.model)
 
 
 @exercise(
