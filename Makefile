@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: start install wheel
+.PHONY: start install wheel site
 
 # Set up if need be, and open the course in JupyterLab.
 start: .venv/.course
@@ -27,9 +27,16 @@ wheel: | $(BIN)/pip
 	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist $(EDITION)
 	@ls dist/*.whl
 
+# The lessons and the manual as a web site, in build/site.
+site: | $(BIN)/pip
+	$(PIP) -r $(EDITION)/website/requirements.txt
+	@rm -rf build/site
+	$(BIN)/python -m sphinx --quiet --doctree-dir build/doctrees --fresh-env $(EDITION)/website build/site
+	@echo "To read it: $(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site"
+
 # The student edition's Makefile ends here.
 
-.PHONY: edition test lint diagrams test-mutants test-installs test-colab pins
+.PHONY: edition recordings test lint diagrams test-mutants test-installs test-colab pins
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 \
   --annotation-style line --custom-compile-command "make pins"
 
@@ -39,12 +46,18 @@ install: .venv/.dev
 	$(PIP) -r tests/requirements.txt
 	@touch $@
 
-# This folder holds the answers, so here the wheel is built from a fresh student edition.
+# This folder holds the answers, so here the wheel and the site are built from a fresh student edition.
 EDITION := ./build/edition
 wheel: edition
+site: recordings edition
+.NOTPARALLEL:
 edition: .venv/.course
 	@rm -rf $(EDITION)
 	@$(BIN)/course release $(EDITION) >/dev/null
+
+# Runs the lessons that have changed. `make site LESSONS="3 5"` runs no others.
+recordings: .venv/.course
+	$(BIN)/course record $(LESSONS)
 
 # test_network.py compares the trainer with peft. It needs torch: run it where you train.
 test: lint
@@ -64,7 +77,7 @@ diagrams: install
 test-mutants: install
 	$(BIN)/python -m pytest tests/lessons/test_mutants.py $(PYTEST_FLAGS)
 
-# These two build new environments, so they need the network, and Python 3.11 to 3.13.
+# These two build new environments, so they need the network, and Python 3.11, 3.12, 3.13 and 3.15.
 test-installs: install
 	$(BIN)/python -m pytest tests/delivery/test_installs.py tests/delivery/test_binder.py \
 	  tests/term/test_gradescope.py $(PYTEST_FLAGS)
@@ -76,3 +89,4 @@ test-colab: install
 pins: install
 	$(COMPILE) $(UPGRADE) pyproject.toml --extra lab --extra teach -o requirements.txt
 	$(COMPILE) $(UPGRADE) --group dev --no-annotate --constraints requirements.txt -o tests/requirements.txt
+	$(COMPILE) --group site --no-annotate --constraints tests/requirements.txt -o docs/site/requirements.txt

@@ -27,6 +27,7 @@ jobs:
         with:
           # The last one is the default.
           python-version: |
+            3.15
             3.13
             3.12
             3.11

@@ -1,4 +1,4 @@
-"""The author's commands: `course build`, `course release` and `course address`."""
+"""The author's commands: `course build`, `course record`, `course release` and `course address`."""
 
 from __future__ import annotations
 
@@ -13,6 +13,10 @@ def add_commands(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]
         "build", help="prove the lessons, and write all that derives from them"
     )
     build.set_defaults(run=_build)
+
+    record = subparsers.add_parser("record", help="run the lessons on the model, for the site")
+    record.add_argument("lessons", type=int, nargs="*", metavar="N", help="default: all lessons")
+    record.set_defaults(run=_record)
 
     release = subparsers.add_parser("release", help="write the student edition, with no answers")
     release.add_argument("folder", type=Path, metavar="DIR")
@@ -35,9 +39,34 @@ def _build(args: argparse.Namespace) -> None:
     print(f"Rewrote {', '.join(changed)}." if changed else "Everything was up to date.")
 
 
+def _record(args: argparse.Namespace) -> None:
+    from autograder.authoring.build import tidy_sources
+    from autograder.authoring.site.recording import record
+    from autograder.files import solutions_folder
+    from course.start import INDEX
+
+    root = solutions_folder().parent
+    sources = {name: each for name, each in tidy_sources(root).items() if name != INDEX}
+    if unknown := set(args.lessons) - {int(name[:2]) for name in sources}:
+        raise CourseError(f"There is no lesson {min(unknown)}.")
+    failures = []
+    for name, source in sources.items():
+        if not args.lessons or int(name[:2]) in args.lessons:
+            print(f"{name}: ", end="", flush=True)
+            try:
+                made = record(root, name, source)
+                print(f"recorded; outputs withheld: {made.withheld}" if made else "unchanged")
+            except CourseError as error:
+                print("failed")
+                failures.append(str(error))
+    if failures:
+        raise CourseError("\n\n".join(dict.fromkeys(failures)))
+
+
 def _release(args: argparse.Namespace) -> None:
     from autograder.authoring.address import Address, stored_address
     from autograder.authoring.release import release
+    from autograder.authoring.site.pages import without_outputs
     from autograder.files import solutions_folder
 
     # Never this repository's own address: it leads to the answers.
@@ -45,6 +74,8 @@ def _release(args: argparse.Namespace) -> None:
     for name in release(solutions_folder().parent, args.folder, address):
         print(f"Kept {name}, which was edited there. Delete it to take the course's version.")
     print(f"The student edition is in {args.folder}.")
+    if bare := without_outputs(args.folder):
+        print(f"Its site has no outputs for {', '.join(bare)}. `course record` makes them.")
     if address:
         print(f"Publish it at {address.repository}, on the branch {address.branch or 'main'}.")
     else:

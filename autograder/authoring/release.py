@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 import course
 from autograder.authoring.address import Address, read_project, stamp, store_address, with_links
 from autograder.authoring.build import tidy_sources
+from autograder.authoring.site.pages import site_files
 from autograder.files import digest
 from autograder.source import heading, student_version
 from course.errors import CourseError
@@ -39,7 +40,7 @@ make
 ```
 
 [The students' page](docs/students.md) has the lines for Windows, how to hand in, and what to do
-when something goes wrong.
+when something goes wrong. `make site` builds the lessons, with the model's replies, as a web site.
 
 ## Lessons
 
@@ -94,9 +95,11 @@ def edition(root: Path, address: Address | None) -> dict[str, bytes]:
     }
     copies = {name: root / name for name in (*AS_THEY_ARE, "docs/students.md")}
     copies.update([*_files_in(Path(course.__file__).parent), *_files_in(ASSETS)])
-    return {name: text.encode() for name, text in texts.items()} | {
-        name: path.read_bytes() for name, path in copies.items()
-    }
+    return (
+        {name: text.encode() for name, text in texts.items()}
+        | {name: path.read_bytes() for name, path in copies.items()}
+        | site_files(root, notebooks, (address and address.branch) or "main")
+    )
 
 
 def _ignored(root: Path) -> str:

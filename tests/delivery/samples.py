@@ -43,7 +43,7 @@ def write_solutions(folder):
 def copy_checkout(target):
     """What a clone would hold, with changes that are not committed yet."""
     private = [".git", ".venv*", ".*_cache", "__pycache__", "my-work", "dist", "training", "tests"]
-    shutil.copytree(ROOT, target, ignore=shutil.ignore_patterns(*private))
+    shutil.copytree(ROOT, target, ignore=shutil.ignore_patterns("build", *private))
     return target
 
 

@@ -17,6 +17,8 @@ from tests.delivery.samples import ROOT, copy_checkout, publish
 pytestmark = pytest.mark.install
 
 LESSON = "01_calculator_functions"
+PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
+OLDEST, NEWEST = PYTHONS[0], PYTHONS[-1]
 PLATFORMS = [
     "x86_64-manylinux_2_28",
     "aarch64-manylinux_2_28",
@@ -32,7 +34,7 @@ print(reply.choices[0].message.content)
 """
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.13"])
+@pytest.mark.parametrize("version", PYTHONS)
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_the_pins_are_complete_and_have_wheels(platform, version):
     pins = [ROOT / "requirements.txt", ROOT / "tests/requirements.txt"]
@@ -53,7 +55,7 @@ def work_as_a_student(programs, folder):
 
 
 @pytest.mark.model
-@pytest.mark.parametrize("version", ["3.11", "3.13"])
+@pytest.mark.parametrize("version", [OLDEST, NEWEST])
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_whole_course_installed(source, version, tmp_path):
     programs = new_environment(tmp_path / "environment", version)
@@ -81,9 +83,10 @@ def test_the_whole_course_installed(source, version, tmp_path):
 
 
 @pytest.mark.model
-def test_the_student_edition_installed_with_its_own_pins(tmp_path):
+@pytest.mark.parametrize("version", [OLDEST, NEWEST])
+def test_the_student_edition_installed_with_its_own_pins(version, tmp_path):
     release(ROOT, edition := tmp_path / "edition", None)
-    programs = new_environment(tmp_path / "environment", "3.13")
+    programs = new_environment(tmp_path / "environment", version)
     install(programs, "--no-deps", "-r", edition / "requirements.txt", f"git+{publish(edition)}")
     run(*UV, "pip", "check", "--python", programs.parent)
     work_as_a_student(programs, tmp_path)
@@ -101,3 +104,10 @@ def test_make_wheel_gives_the_students_wheel_wherever_it_is_run(place, tmp_path)
         assert b"BEGIN SOLUTION" not in b"".join(map(archive.read, names))
     assert f"course/lessons/lesson_{LESSON}/review.toml" in names
     assert not [name for name in names if "autograder" in name or "solutions" in name]
+
+
+def test_the_editions_workflow_can_build_the_site(tmp_path):
+    release(ROOT, edition := tmp_path / "edition", None)
+    run("make", "site", f"PYTHON={sys.executable}", cwd=edition)
+    pages = {path.stem for path in edition.glob("build/site/*.html")}
+    assert {path.stem for path in ROOT.glob("notebooks/*") if path.name != INDEX} < pages

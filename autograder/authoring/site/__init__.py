@@ -1,0 +1,1 @@
+"""The course as a static site: lessons are recorded here, and the edition carries their pages."""
