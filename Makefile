@@ -80,7 +80,7 @@ test-mutants: install
 # These two build new environments, so they need the network, and Python 3.11, 3.12, 3.13 and 3.15.
 test-installs: install
 	$(BIN)/python -m pytest tests/delivery/test_installs.py tests/delivery/test_binder.py \
-	  tests/term/test_gradescope.py $(PYTEST_FLAGS)
+	  tests/term/test_gradescope.py tests/lessons/test_own_subject.py $(PYTEST_FLAGS)
 
 test-colab: install
 	$(BIN)/python -m pytest tests/delivery/test_colab.py $(PYTEST_FLAGS)

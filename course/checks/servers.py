@@ -170,3 +170,12 @@ def judge_tool_error(trial: Trial, result: "CallToolResult", mention: str, what:
         f"the error that the client gets does not mention {what}.",
         "Put it in the ToolError's message, which is all that the model will read.",
     )
+
+
+def require_reason(trial: Trial, name: str, result: "CallToolResult") -> None:
+    """If the call failed, the trial's value must say more than that."""
+    trial.require(
+        not result.is_error or describes(trial.value.removeprefix(f"Error executing tool {name}")),
+        "the error message says nothing.",
+        "Give ToolError a sentence that a reader could act on.",
+    )

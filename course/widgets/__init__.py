@@ -10,6 +10,7 @@ from course.widgets.quiz import quiz
 from course.widgets.schema_lab import schema_lab
 from course.widgets.timeline import Timeline
 from course.widgets.token_budget import token_budget
+from course.widgets.waterfall import waterfall
 from course.widgets.wheel import wheel
 from course.widgets.wiretap import Wiretap
 
@@ -25,5 +26,6 @@ __all__ = [
     "quiz",
     "schema_lab",
     "token_budget",
+    "waterfall",
     "wheel",
 ]

@@ -114,3 +114,7 @@ def shorten(text: str, length: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.2g} ms" if 0 < seconds < 0.01 else f"{seconds:.2f} s"

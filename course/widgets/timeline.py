@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from course.errors import CourseError
-from course.widgets.markup import bar, counted, heading, notice, picture, shorten, tag
+from course.widgets.markup import bar, counted, duration, heading, notice, picture, shorten, tag
 
 Function = Callable[..., Any]
 
@@ -44,7 +44,7 @@ class Timeline:
             empty = notice("plain", "Nothing yet. Call the functions that watch() returned.")
             return str(picture("timeline", title, empty))
         scale = max(_elapsed(spans) for spans in groups.values()) or 1.0
-        axis = tag(".axis", (tag("span", _duration(scale * part), " ") for part in (0, 0.5, 1)))
+        axis = tag(".axis", (tag("span", duration(scale * part), " ") for part in (0, 0.5, 1)))
         lanes = (_group(label, spans, scale) for label, spans in groups.items())
         return str(picture("timeline", title, lanes, tag(".lane", tag(""), axis)))
 
@@ -77,10 +77,6 @@ def _elapsed(spans: list[Span]) -> float:
     return max(span.end for span in spans) - min(span.start for span in spans)
 
 
-def _duration(seconds: float) -> str:
-    return f"{seconds * 1000:.2g} ms" if 0 < seconds < 0.01 else f"{seconds:.2f} s"
-
-
 def _group(label: str, spans: list[Span], scale: float) -> Markup:
     spans = sorted(spans, key=lambda span: span.start)
     lanes = (
@@ -94,7 +90,7 @@ def _group(label: str, spans: list[Span], scale: float) -> Markup:
             tag(
                 ".number.muted",
                 "✗ failed, " if span.failed else "",
-                _duration(span.end - span.start),
+                duration(span.end - span.start),
             ),
         )
         for span in spans
@@ -103,6 +99,6 @@ def _group(label: str, spans: list[Span], scale: float) -> Markup:
         ".lane",
         tag("", tag("b", str(label)), " ", tag("span.muted", counted(len(spans), "call"))),
         tag(""),
-        tag("b.number", f"{_duration(_elapsed(spans))} in all"),
+        tag("b.number", f"{duration(_elapsed(spans))} in all"),
     )
     return tag(".group", summary, lanes)

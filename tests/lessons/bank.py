@@ -8,6 +8,8 @@ from tests.lessons.running import LESSONS, SOLUTIONS, exercises, graded_code
 
 HEADER = re.compile(r"^# %% (\w+): (right|wrong|fitted)(?:: (.+))?\n", re.MULTILINE)
 LESSON_OF = {name: lesson for lesson in LESSONS for name in exercises(lesson)}
+# The student chooses their data and tools, so there is no other input, and no one right answer.
+OWN_SUBJECT = {"make_server", "example_calls", "make_suite"}
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@
 import pytest
 
 from course.checks import CheckFailed, check_hidden, find
-from tests.lessons.bank import LESSON_OF, answers, our_answer, run_test_cell
+from tests.lessons.bank import LESSON_OF, OWN_SUBJECT, answers, our_answer, run_test_cell
 
 # Their visible cases leave no other input to try.
-ALL_VISIBLE = {"query_description"}
+ALL_VISIBLE = {"query_description", *OWN_SUBJECT}
 
 
 def each(kind):

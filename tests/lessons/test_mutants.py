@@ -14,7 +14,7 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 from mutmut.mutation.mutators import mutation_operators
 
 from course.checks import CheckFailed, results, time_limits
-from tests.lessons.bank import LESSON_OF, our_answer, run_test_cell
+from tests.lessons.bank import LESSON_OF, OWN_SUBJECT, our_answer, run_test_cell
 
 HARMLESS = tomllib.loads(Path(__file__).with_name("harmless_mutants.toml").read_text("utf-8"))
 OPERATORS = [
@@ -68,7 +68,7 @@ def passes(name, code, hidden):
 
 
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
-@pytest.mark.parametrize("name", LESSON_OF)
+@pytest.mark.parametrize("name", [name for name in LESSON_OF if name not in OWN_SUBJECT])
 def test_every_mutant_is_caught_or_harmless(name, monkeypatch):
     monkeypatch.setattr(time_limits, "SPIN_SECONDS", 0.2)
     monkeypatch.setattr(results, "GIVE_UP_SECONDS", 0.5)
