@@ -10,6 +10,8 @@ from autograder.run.plan import Plan, make_plan
 from autograder.run.session import Backend, GraderTrouble, Limits
 from autograder.run.supervisor import Outcome, derive_seed, run_notebook
 
+BLANK = Outcome(error="No code was written in this notebook, so it was not run.")
+
 
 @dataclass
 class OwnAnswers:
@@ -51,12 +53,15 @@ class Examiner:
         )
 
     def run(self, prepared: PreparedNotebook) -> dict[int, Outcome]:
-        lesson = prepared.lesson
+        lesson, placed = prepared.lesson, prepared.placed
+        attempted = attempted_tests(placed)
+        if not attempted and all(cell.is_untouched for cell in placed if cell.kind == "code"):
+            return {index: BLANK for index, cell in enumerate(placed) if cell.role is Role.TEST}
         seed = derive_seed(self.seed, f"{prepared.student}/{lesson.name}")
         outcomes = run_notebook(prepared.plan, self.backend, self.limits, seed)
         failed = {  # a blank fails on any machine
-            prepared.placed[index].original: outcomes[index]
-            for index in attempted_tests(prepared.placed)
+            placed[index].original: outcomes[index]
+            for index in attempted
             if not outcomes[index].passed
         }
         is_held = any(outcome.tampering for outcome in outcomes.values())

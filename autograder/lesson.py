@@ -26,6 +26,7 @@ class Role(Enum):
     SHOW = auto()  # talks to a model or only shows something, so it is not run
 
 
+@lru_cache(maxsize=1024)  # most cells are the same in every hand-in
 def squeeze(text: str) -> str:
     """Editors change white space, and that is no change to a cell."""
     return " ".join(text.split())

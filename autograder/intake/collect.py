@@ -1,12 +1,13 @@
 """Add a download or a roster to the term's record. Nothing in the record is replaced."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
-from nbgrader.utils import parse_utc
+from dateutil import tz
 
 from autograder.class_folder import ClassFolder
 from autograder.files import digest
@@ -22,6 +23,7 @@ from autograder.term.record import Account, Copy, Export, Problem, Receipt, Term
 from course.errors import CourseError
 
 TIMESTAMP = "timestamp.txt"
+TIME = re.compile(r"(?P<time>\d{4}-\d\d-\d\d[^/]*?)(?: +(?P<zone>[A-Z][\w/+-]*))?")
 
 
 def collect_roster(path: Path, term: Term, lessons: list[str]) -> Export | None:
@@ -174,14 +176,19 @@ def _time_of(notebook: File, sender: Sender) -> datetime | None:
             return when
     # Once taken in with no time, the work could never be called late.
     raise CourseError(
-        f"{sender.account.label}'s {stamp.path} holds no date and time. Write one, such as "
-        "2027-01-10 12:00:00 UTC, or delete the file."
+        f"{sender.account.label}'s {stamp.path} holds no date and time that can be read in only "
+        "one way. Write one such as 2027-01-10 12:00:00 UTC, or delete the file."
     )
 
 
 def read_time(content: bytes) -> datetime | None:
+    """In UTC. nbgrader alone would guess at 01/02/2027, and pass over a zone that it lacks."""
+    match = TIME.fullmatch(content.decode("utf-8-sig", "replace").strip())
+    zone = match and tz.gettz(match["zone"] or "UTC")
+    if not (match and zone):
+        return None
     try:
-        when: datetime = parse_utc(content.decode("utf-8-sig").strip())
+        when = datetime.fromisoformat(match["time"])
+        return when.replace(tzinfo=when.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError):
         return None
-    return when

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
@@ -171,8 +172,10 @@ def _is_as_released(cell: Cell, original: LessonCell) -> bool:
     return bool(cell.checksum == compute_checksum(node))
 
 
-def _marks(source: str, grade_id: str) -> set[str]:
-    return {f"text {squeeze(source)}", f"id {grade_id}", *_names(source)} - {"text ", "id "}
+@lru_cache(maxsize=1024)
+def _marks(source: str, grade_id: str) -> frozenset[str]:
+    marks = {f"text {squeeze(source)}", f"id {grade_id}", *_names(source)}
+    return frozenset(marks - {"text ", "id "})
 
 
 def _names(text: str) -> set[str]:

@@ -231,7 +231,8 @@ class _Supervisor:
                 last = reply
         if last is None:
             raise Crashed
-        if last.out_of_memory:
+        # A check catches the error, but what the answer took would starve the tests that follow.
+        if last.out_of_memory or "MemoryError" in last.error:
             raise Stopped(f"used more than {self.limits.memory_mb} MB of memory")
         return last
 

@@ -201,7 +201,7 @@ def test_ipythons_transformers_do_not_reach_a_test(grader, trick):
 
 @pytest.mark.parametrize("change", [{"source": "pass"}, {"tags": ["skip-execution", "live"]}])
 def test_a_test_that_is_edited_or_tagged_runs_all_the_same(grader, change):
-    work = Work()
+    work = add("pass")
     for name in TESTS:
         work.tag(change["tags"], name) if "tags" in change else work.change(name, **change)
     assert determine_grade(from_dict(work.cell("add_test"))) == (1, 1)  # the control: no output

@@ -10,7 +10,7 @@ import pytest
 from autograder.run import supervisor
 from autograder.run.turns import Turns
 from tests.autograder.running import Grader
-from tests.autograder.sample import RIGHT, solved
+from tests.autograder.sample import RIGHT, Work, solved
 
 # Right, unless its process is paused while it waits, as happens to an answer with a time limit.
 IMPATIENT = """
@@ -71,10 +71,24 @@ def test_a_slow_failure_counts_only_if_it_happens_again_alone(
     assert turns_alone
 
 
-def test_a_right_notebook_takes_one_process(grader, sandbox, monkeypatch):
+@pytest.mark.parametrize(
+    ("work", "passed", "processes"),
+    [(solved(), 3, 1), (Work(add=RIGHT["add"]), 1, 1), (Work(), 0, 0)],
+)
+def test_a_notebook_with_no_wrong_answer_runs_once_at_most(
+    grader, sandbox, monkeypatch, work, passed, processes
+):
     starts, start = [], sandbox.start
     monkeypatch.setattr(sandbox, "start", lambda *a: starts.append(a) or start(*a))
-    assert (len(grader(solved()).passed), len(starts)) == (3, 1)
+    assert (len(grader(work).passed), len(starts)) == (passed, processes)
+
+
+@pytest.mark.parametrize("size", [10**5, 10**7])
+def test_memory_that_one_answer_hoards_costs_no_other(grader, size):
+    hoards = f"kept = []\ndef add(a, b):\n    while True: kept.append(bytes({size}))"
+    marked = grader(solved(add=hoards))
+    assert marked.passed == ["multiply", "divide"]
+    assert "MB of memory" in marked.tests["add_test"].error
 
 
 def test_what_later_cells_do_to_an_answer_costs_no_hidden_test(grader):

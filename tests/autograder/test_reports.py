@@ -86,7 +86,7 @@ def test_students_markup_is_inert_in_every_page(folder, program):
         sums, words = (book.find_submission_notebook(x, x, student).id for x in (SUMS, WORDS))
     files = [folder / "class.html", *(folder / "feedback" / student).rglob("*.html")]
     assert len(files) == 4
-    with serve(folder) as (url, token), sync_playwright() as playwright:
+    with serve(folder, for_student=False) as (url, token), sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.route(lambda address: not address.startswith((url, "file:")), lambda r: r.abort())
         views = ["manage_students", f"gradebook/{SUMS}/{SUMS}", f"submissions/{sums}/"]

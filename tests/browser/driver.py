@@ -34,13 +34,14 @@ def open_lab(folder, chromium, pixel_ratio=1):
 
 
 @contextmanager
-def serve(folder):
+def serve(folder, for_student=True):
     """JupyterLab with the course's settings and none of the user's. Yields (url, token)."""
     home, token = folder / ".jupyter", secrets.token_hex(16)
     places = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     quiet = home / "CONFIG/lab/user-settings/@jupyterlab/apputils-extension"
     quiet.mkdir(parents=True, exist_ok=True)
-    write_settings(home / "CONFIG", folder)
+    if for_student:  # whose settings turn Formgrader off
+        write_settings(home / "CONFIG", folder)
     (quiet / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     # Every cell is drawn, in view or not.
     (notebook := quiet.with_name("notebook-extension")).mkdir(exist_ok=True)

@@ -11,6 +11,7 @@ from unittest.mock import patch
 import pytest
 from nbgrader.utils import compute_checksum
 
+from autograder.intake.collect import read_time
 from course.errors import CourseError
 from tests.autograder.sample import RIGHT, SUMS, WORDS, Work, graded, hand_in, solved
 from tests.term.instructor import SCHEMA, Instructor, Killed, killed_at, zipped
@@ -76,9 +77,26 @@ def stamps(when, *students):
     return {f"{student}/timestamp.txt": when for student in students}
 
 
-def test_a_time_that_cannot_be_read_is_refused(me):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2027-01-09 12:00:00",
+        "\ufeff2027-01-09 12:00:00.000000 UTC\r\n",
+        "2027-01-09T12:00:00Z",
+        "2027-01-09 13:00:00 +0100",
+        "2027-01-09T07:00-05:00",
+        "2027-01-09 07:00:00 America/New_York",
+        "2027-01-09 07:00:00 EST",
+    ],
+)
+def test_a_time_is_read_with_its_zone(text):
+    assert str(read_time(text.encode())) == "2027-01-09 12:00:00"
+
+
+@pytest.mark.parametrize("text", [b"soon", b"12", b"01/02/2027 12:00", b"2027-01-09 12:00 XYZ"])
+def test_a_time_that_would_take_a_guess_is_refused(me, text):
     with pytest.raises(CourseError, match=r"ann's timestamp\.txt holds no date"):
-        me.grade({"ann/a.ipynb": solved()} | stamps(b"soon", "ann"))
+        me.grade({"ann/a.ipynb": solved()} | stamps(text, "ann"))
 
 
 def test_a_mark_by_hand_belongs_to_its_answer(me):
