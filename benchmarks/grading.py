@@ -1,7 +1,7 @@
 """Time `course grade` beside stock nbgrader on the same class, and print a Markdown table.
 
-Every student hands in every lesson. Of each five copies two are solved, two partly solved and one
-blank. Both sides set the class up, skip the same cells, and must agree on every mark. Stock
+Every student hands in part one. Of each five copies two are solved, two partly solved and one
+blank. Both sides set up all lessons, skip the same cells, and must agree on every mark. Stock
 nbgrader gets its quickest form: one `generate_assignment`, one `autograde` and one
 `generate_feedback` for all lessons.
 """
@@ -134,7 +134,7 @@ def main() -> None:
         help="class sizes; stock nbgrader grades the first only (default: 10 50 100)",
     )
     parser.add_argument("--skip-stock", action="store_true", help="time `course grade` alone")
-    parser.add_argument("--lessons", type=int, help="hand in only so many, for a quick try")
+    parser.add_argument("--lessons", type=int, default=13, help="hand in the first so many")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
