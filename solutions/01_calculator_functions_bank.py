@@ -412,3 +412,10 @@ def calculate(expression):
     except (SyntaxError, ArithmeticError, NotArithmetic) as error:
         return {"error": str(error), "expression": expression}
     return {"result": float(value), "expression": expression}
+
+# %% divide: right
+def divide(a, b):
+    try:
+        return {"result": a / b, "ok": True}
+    except ZeroDivisionError as e:
+        return {"error": str(e), "result": None}

@@ -836,3 +836,29 @@ def definition_from(function):
             schema["properties"][name]["default"] = parameter.default
     parts = {"name": function.__name__, "description": function.__doc__, "parameters": schema}
     return {"type": "function", "function": parts}
+
+# %% argument_problems: right
+def argument_problems(definition, arguments):
+    v = Draft202012Validator(definition["function"]["parameters"])
+    return sorted(
+        f"{'.'.join(map(str, e.absolute_path)) or 'arguments'} - {e.message}"
+        for e in v.iter_errors(arguments)
+    )
+
+# %% definition_from: right
+def definition_from(function):
+    p = {}
+    r = []
+    for name, x in inspect.signature(function).parameters.items():
+        p[name] = {"type": JSON_TYPES[x.annotation]}
+        if x.default == inspect.Parameter.empty:
+            r.append(name)
+        else:
+            p[name]["default"] = x.default
+    s = {"type": "object", "properties": p, "additionalProperties": False}
+    if r:
+        s["required"] = r
+    return {
+        "type": "function",
+        "function": {"name": function.__name__, "description": function.__doc__, "parameters": s},
+    }

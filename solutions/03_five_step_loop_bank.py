@@ -732,3 +732,10 @@ def run_forced(client, messages, tools, functions, first_tool):
             return reply.content
         for call in reply.tool_calls:
             messages.append(result_message(call, dispatch(*read_call(call), functions)))
+
+# %% dispatch: right
+def dispatch(name, arguments, functions):
+    f = functions.get(name)
+    if f is None:
+        return {"error": f"Unknown tool {name!r}; have {sorted(functions)}"}
+    return f(**arguments)

@@ -543,3 +543,36 @@ def waves(needs):
         plan.append(sorter.get_ready())
         sorter.done(*plan[-1])
     return plan
+
+# %% waves: right
+from graphlib import TopologicalSorter
+
+def waves(needs):
+    t = TopologicalSorter(needs)
+    t.prepare()
+    out = []
+    while t.is_active():
+        r = t.get_ready()
+        out.append(list(r))
+        t.done(*r)
+    return out
+
+# %% answer_despite_failures: right
+async def answer_despite_failures(calls, functions):
+    rs = await asyncio.gather(
+        *(functions[c.function.name](**json.loads(c.function.arguments)) for c in calls),
+        return_exceptions=True,
+    )
+    return [
+        tool_message(c, {"error": f"{type(r).__name__}: {r}"} if isinstance(r, Exception) else r)
+        for c, r in zip(calls, rs)
+    ]
+
+# %% answer_async: right
+async def answer_async(calls, functions):
+    async with asyncio.TaskGroup() as g:
+        ts = [
+            g.create_task(functions[c.function.name](**json.loads(c.function.arguments)))
+            for c in calls
+        ]
+    return [tool_message(c, t.result()) for c, t in zip(calls, ts)]

@@ -621,3 +621,57 @@ def guard_repeats(function, limit=2):
         return {"error": f"Already tried {limit} times.", "hint": "Take a different approach."}
 
     return guarded
+
+# %% read_file: right
+def read_file(name, folder=DATA_FOLDER):
+    try:
+        return {"content": (folder / name).read_text()}
+    except OSError:
+        return {"error": name + " is missing", "files": [p.name for p in folder.iterdir()]}
+
+# %% safe_dispatch: right
+def safe_dispatch(call, tools, functions):
+    name = call.function.name
+    schemas = {tool["function"]["name"]: tool["function"]["parameters"] for tool in tools}
+    if name not in functions:
+        return {"error": "pick from " + str(list(functions))}
+    try:
+        a = json.loads(call.function.arguments)
+    except ValueError:
+        return {"error": "could not parse the json"}
+    try:
+        validate(a, schemas[name])
+    except ValidationError as error:
+        return {"error": error.json_path + " | " + error.message}
+    try:
+        return functions[name](**a)
+    except Exception as e:
+        return {"error": name + " " + str(type(e))}
+
+# %% with_time_limit: right
+def with_time_limit(function, arguments, seconds):
+    import concurrent.futures as cf
+
+    pool = cf.ThreadPoolExecutor(1)
+    f = pool.submit(function, **arguments)
+    pool.shutdown(wait=False)
+    if cf.wait([f], seconds).done:
+        return f.result()
+    return {
+        "error": "Timed out, but it could yet complete in the background; check before retrying."
+    }
+
+# %% guard_repeats: right
+def guard_repeats(function, limit=2):
+    counts = {}
+
+    def guarded(**arguments):
+        key = json.dumps(arguments, sort_keys=True)
+        if key not in counts:
+            counts[key] = 0
+        if counts[key] >= limit:
+            return {"error": "Repeated call. Use different arguments."}
+        counts[key] += 1
+        return function(**arguments)
+
+    return guarded

@@ -425,3 +425,17 @@ def read_report(path):
             return {"content": file.read(), "path": path}
     except OSError as error:
         return {"error": error.strerror}
+
+# %% query_description: right
+query_description = """Executes a single read-only SELECT statement against `orders` (id, month [YYYY-MM], region, product, customer, quantity, amount_usd in $). Output is capped at 100 rows. For inventory questions call stock_report instead of this tool."""
+
+# %% read_report: right
+def read_report(path):
+    import os
+
+    if not os.path.isabs(path):
+        return {"error": "Please give an absolute path"}
+    try:
+        return {"content": open(path).read()}
+    except OSError:
+        return {"error": "not found"}

@@ -536,3 +536,21 @@ def search_tools(query, tools, limit=3):
         return len(words(query) & (words(tool["function"]["name"]) | words(tool["function"]["description"])))
 
     return copy.deepcopy(heapq.nlargest(limit, filter(score, reversed(tools)), key=score))
+
+# %% manage_ticket: right
+def manage_ticket(store, action, ticket_id, note=""):
+    t = store.get(ticket_id)
+    if t is None:
+        return {"error": "unknown ticket"}
+    match action:
+        case "close":
+            t["status"] = "closed"
+        case "reopen":
+            t["status"] = "open"
+        case "add_note" if note.strip():
+            t["notes"] = t["notes"] + [note]
+        case "add_note":
+            return {"error": "note missing"}
+        case _:
+            return {"error": "use close/reopen/add_note"}
+    return dict(t, id=ticket_id)

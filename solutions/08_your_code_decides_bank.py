@@ -436,3 +436,24 @@ def run_select(sql, database, max_rows=100):
     except Exception as error:
         return {"error": str(error)}
     return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows, "count": len(rows)}
+
+# %% with_approval: right
+def with_approval(function, approve):
+    def gated(**arguments):
+        if approve(function.__name__, arguments) is True:
+            return function(**arguments)
+        return {"error": "Permission was not granted."}
+
+    return gated
+
+# %% run_select: right
+def run_select(sql, database, max_rows=100):
+    c = sqlite3.connect(database)
+    c.set_authorizer(lambda a, *d: 0 if a in READING else 1)
+    try:
+        rows = c.execute(sql).fetchall()
+    except Exception as e:
+        return {"error": str(e)}
+    finally:
+        c.close()
+    return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows, "count": len(rows)}

@@ -776,3 +776,23 @@ def assemble_calls(chunks):
         }
         for index, each in sorted(parts.items())
     ]
+
+# %% make_strict: right
+def make_strict(schema):
+    import copy
+
+    s = copy.deepcopy(schema)
+    if "items" in s:
+        s["items"] = make_strict(s["items"])
+    if s.get("type") == "object":
+        req = s.get("required", [])
+        P = s.setdefault("properties", {})
+        for n in P:
+            P[n] = make_strict(P[n])
+            if n not in req:
+                P[n]["type"] = [P[n]["type"], "null"]
+                if "enum" in P[n]:
+                    P[n]["enum"].append(None)
+        s["required"] = sorted(P)
+        s["additionalProperties"] = False
+    return s

@@ -587,3 +587,11 @@ def test_divide(agent):
 
 def test_divide_by_zero(agent):
     assert use_tool(agent, "divide", a=5, b=0).outcome != "success"
+
+# %% get_price: right
+def get_price(product: str) -> int:
+    """Price."""
+    try:
+        return PRICES[product]
+    except KeyError:
+        raise ModelRetry(str(PRICES.keys()))

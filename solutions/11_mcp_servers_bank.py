@@ -605,3 +605,20 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
             result = await session.call_tool(call.function.name, json.loads(call.function.arguments))
             messages.append({"role": "tool", "tool_call_id": call.id, "content": result.content[0].text})
     raise RuntimeError("No answer")
+
+# %% list_and_call: right
+async def list_and_call(server, name, arguments):
+    async with mcp.Client(server) as s:
+        names = []
+        cur = None
+        while True:
+            p = await s.list_tools(cursor=cur)
+            names += [t.name for t in p.tools]
+            if not (cur := p.next_cursor):
+                break
+        r = await s.call_tool(name, arguments)
+    text = ""
+    for b in r.content:
+        if b.type == "text":
+            text = text + b.text + "\n"
+    return names, text

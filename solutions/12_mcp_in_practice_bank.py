@@ -483,3 +483,13 @@ async def call_safely(session, name, arguments):
     except Exception:
         return {"error": "The server could not be reached."}
     return {"error" if result.is_error else "result": result.content[0].text}
+
+# %% call_safely: right
+async def call_safely(session, name, arguments):
+    try:
+        r = await session.call_tool(name=name, arguments=arguments, read_timeout_seconds=30)
+    except Exception:
+        return {"error": "server down"}
+    if r.is_error:
+        return {"error": text_of(r) or "failed"}
+    return {"result": text_of(r) or "(no output)"}

@@ -992,3 +992,43 @@ async def evaluate(agent, cases):
         question: isinstance(answer, str) and all(plain(fact) in plain(answer) for fact in facts)
         for (question, facts), answer in zip(cases.items(), answers)
     }
+
+# %% biggest_drop: right
+def biggest_drop(before, after):
+    best, most = None, 0
+    for name in before:
+        fall = before[name] - (after[name] if name in after else 0)
+        if fall > most:
+            best, most = name, fall
+    if sum(before.values()) > sum(after.values()):
+        return {"product": best, "fell_by_usd": most}
+    return {"error": "Sales held up."}
+
+# %% biggest_drop: right
+from collections import Counter
+
+def biggest_drop(before, after):
+    if Counter(before).total() <= Counter(after).total():
+        return {"error": "There was no drop."}
+    [(product, fall)] = (Counter(before) - Counter(after)).most_common(1)
+    return {"product": product, "fell_by_usd": fall, "was_usd": before[product]}
+
+# %% biggest_drop: wrong: may be missing
+def biggest_drop(before, after):
+    if sum(after.values()) >= sum(before.values()):
+        return {"error": "There was no drop."}
+    fall, product = max((before[name] - after[name], name) for name in before)
+    return {"product": product, "fell_by_usd": fall}
+
+# %% biggest_drop: wrong: Compare the sums
+def biggest_drop(before, after):
+    fall, product = max((before[name] - after.get(name, 0), name) for name in before)
+    return {"product": product, "fell_by_usd": fall}
+
+# %% evaluate: right
+async def evaluate(agent, cases):
+    rs = await asyncio.gather(*map(agent, cases), return_exceptions=True)
+    n = lambda s: s.casefold().replace(",", "")
+    return {
+        q: isinstance(r, str) and all(n(f) in n(r) for f in cases[q]) for q, r in zip(cases, rs)
+    }

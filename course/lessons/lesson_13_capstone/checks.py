@@ -17,7 +17,7 @@ from course.checks.servers import (
     use_tool,
     was_never_asked,
 )
-from course.checks.trial import Trial, attempt_async, recording
+from course.checks.trial import Trial, attempt, attempt_async, recording
 from course.checks.values import error_text, from_json, same, same_items, show
 from course.model.conversation import Call, Json
 from course.model.scripted import Ask, ask
@@ -342,3 +342,35 @@ async def judge_evaluate(
         "It passes only if every fact is in the awaited answer, ignoring capitals and commas on "
         "both sides.",
     )
+
+
+@exercise(
+    cases=[
+        ({"lamp": 90, "chair": 600}, {"lamp": 10, "chair": 400}, "chair", 200),
+        ({"lamp": 90, "chair": 600, "desk": 5}, {"chair": 590, "desk": 20}, "lamp", 90),
+        ({"lamp": 300, "chair": 100}, {"lamp": 100, "chair": 250, "sofa": 49}, "lamp", 200),
+        ({"lamp": 300, "chair": 100}, {"lamp": 50, "chair": 400}, None, None),
+        ({"lamp": 90, "chair": 10}, {"lamp": 10, "chair": 90}, None, None),
+    ],
+    hints=[
+        "Compare the two totals first. Then, how far did each product of `before` fall?",
+        "after.get(product, 0) gives 0 for a missing product. Keep the largest fall as you loop, "
+        "or put the falls in a dict and use max(falls, key=falls.get).",
+    ],
+)
+def judge_biggest_drop(
+    biggest_drop: Any, before: Json, after: Json, product: str | None, fall: int | None
+) -> None:
+    trial = attempt(biggest_drop, dict(before), dict(after))
+    trial.explain("^KeyError", "A product may be missing from one of the months.")
+    if product is None:
+        trial.expect_error(
+            "when total sales did not fall, it should return an error dict.",
+            "Compare the sums of the two months before anything else.",
+        )
+    else:
+        trial.expect_entries(
+            {"product": product, "fell_by_usd": fall},
+            "that is not the biggest drop.",
+            "A fall is the sales before minus the sales after, in dollars.",
+        )
