@@ -80,16 +80,52 @@ def converse(
     transcript.tools = [define(tool) if callable(tool) else tool for tool in tools]
     if tools:
         options["tools"] = transcript.tools
-    for _ in range(max_steps):
-        sent: Any = list(transcript)
-        reply = client.chat.completions.create(model=course.MODEL, messages=sent, **options)
-        message = reply.choices[0].message
-        transcript.append(plain(message))
-        if not message.tool_calls:
-            break
-        for call in message.tool_calls:
-            transcript.append(tool_message(call, run(call) if run else _outcome(call, known)))
+    _loop(client, transcript, run or (lambda call: _outcome(call, known)), max_steps, options)
     return transcript
+
+
+def carry_on(
+    client: "openai.OpenAI",
+    messages: list[Any],
+    tools: Sequence[Json],
+    functions: Mapping[str, Callable[..., Any]],
+    max_steps: int = 5,
+) -> str:
+    """Lesson 3's loop: append each reply and result to `messages`, and return the answer.
+
+    A tool's exception comes through, and so does RuntimeError when the steps run out.
+    """
+    refuse_in("carry_on", "run_agent", "run_forced", "run_trials")
+
+    def run(call: Any) -> Any:
+        if call.function.name not in functions:
+            return {"error": f"There is no tool {call.function.name}."}
+        return functions[call.function.name](**json.loads(call.function.arguments))
+
+    if not _loop(client, messages, run, max_steps, {"tools": tools} if tools else {}):
+        raise RuntimeError(f"No answer after {max_steps} steps.")
+    return messages[-1].get("content") or ""
+
+
+def _loop(
+    client: "openai.OpenAI",
+    messages: list[Any],
+    run: Callable[[Any], Any],
+    max_steps: int,
+    options: Json,
+) -> bool:
+    """True if the model answered within the steps."""
+    for _ in range(max_steps):
+        reply = client.chat.completions.create(
+            model=course.MODEL, messages=list(messages), **options
+        )
+        message = reply.choices[0].message
+        messages.append(plain(message))
+        if not message.tool_calls:
+            return True
+        for call in message.tool_calls:
+            messages.append(tool_message(call, run(call)))
+    return False
 
 
 def tool_message(call: Any, result: Any) -> Json:

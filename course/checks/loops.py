@@ -93,8 +93,8 @@ class Stage:
             self._explain_refusal(trial)
         for request, earlier in zip(self.model.requests[1:], self.model.said, strict=False):
             trial.require(
-                not earlier.calls
-                or any(turn.calls == earlier.calls for turn in request.conversation.turns),
+                set(earlier.calls)
+                <= {call for turn in request.conversation.turns for call in turn.calls},
                 "the model was asked again without its call and the result.",
                 "It remembers nothing. Append its message and the results, and send the whole "
                 "list.",
@@ -145,6 +145,10 @@ class Stage:
             judge_content(trial, self.result_of(call).text, stand_in(call.name)(**call.parsed()))
 
     def judge_answer(self, trial: Trial) -> None:
+        self.judge_last_reply(trial)
+        self.judge_kept(trial)
+
+    def judge_last_reply(self, trial: Trial) -> None:
         """Fail unless the loop went on to the script's last words, and returned them."""
         if gave_up(trial) and self.model.said and self.model.said[-1].calls:
             trial.fail(
@@ -172,6 +176,8 @@ class Stage:
             "the model was asked again after it had answered.",
             "Return as soon as a reply has no calls.",
         )
+
+    def judge_kept(self, trial: Trial) -> None:
         kept = [turn for turn in read(self.messages).turns if turn.role != "system"]
         trial.require(
             len(kept) == 1 + len(self.model.said) + len(self.asked)

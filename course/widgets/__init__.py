@@ -3,6 +3,7 @@
 from course.widgets.be_the_code import be_the_code
 from course.widgets.be_the_model import be_the_model
 from course.widgets.connections import connections
+from course.widgets.context_meter import context_meter
 from course.widgets.evaluation_board import evaluation_board
 from course.widgets.flashcards import flashcards
 from course.widgets.form import form
@@ -20,6 +21,7 @@ __all__ = [
     "be_the_code",
     "be_the_model",
     "connections",
+    "context_meter",
     "evaluation_board",
     "flashcards",
     "form",

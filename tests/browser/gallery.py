@@ -8,6 +8,7 @@ from course.model.local import client
 from course.model.scripted import ScriptedModel, ask
 from course.widgets import *
 from course.world.catalogue import catalogue
+from course.world.chats import long_chat
 from mcp.server import MCPServer
 from tests.widgets.samples import PARALLEL, SALES
 
@@ -40,6 +41,7 @@ WIDGETS = {
     "timeline": "timeline",
     "board": "evaluation_board({'Four careful sentences': lambda: True, 'Vague': bool}, runs=12)",
     "budget": "token_budget(catalogue()[::3])",
+    "context_meter": "context_meter(long_chat(12), ways={'Last turn': lambda m: m[-3:]})",
     "connections": "connections()",
     "wire": "tap",
     "quiz": "quiz('03')",

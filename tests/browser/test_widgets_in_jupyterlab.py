@@ -172,6 +172,17 @@ def test_the_token_budget(gallery):
     expect(budget).to_contain_text("for 20 tools")
 
 
+def test_the_context_meter(gallery):
+    meter = gallery["context_meter"]
+    expect(meter).to_contain_text("Removed by “Last turn”")
+    press(meter, "Keep everything")
+    expect(meter).to_contain_text("it no longer fits in the context")
+    meter.get_by_role("slider").press("Home")
+    expect(meter).to_contain_text("read in 1 turn and 2 requests")
+    meter.get_by_text("Each request", exact=True).click()
+    expect(meter.get_by_role("rowheader", name="Turn 1")).to_have_count(2)
+
+
 def test_connections(gallery):
     panel = gallery["connections"]
     for slider in panel.get_by_role("slider").all():

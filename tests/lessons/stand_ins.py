@@ -26,15 +26,17 @@ def fixed_rule(request):
     turns = request.conversation.turns
     if request.offered and (turns[-1].role != "tool" or request.tool_choice == "required"):
         tool = request.offered[0]
-        properties = tool.parameters.get("properties", {})
-        arguments = {
-            name: SAMPLES.get(name) or _sample(properties[name])
-            for name in tool.parameters.get("required", ())
-        }
-        yield from (CallStart(f"call_{len(turns)}", tool.name), Arguments(json.dumps(arguments)))
+        yield from (CallStart(f"call_{len(turns)}", tool.name), Arguments(_filled(tool.parameters)))
+    elif request.output_schema:
+        yield Text(_filled(request.output_schema))
     else:
         yield Text("These words come from a stand-in.")
     yield End()
+
+
+def _filled(schema):
+    names, properties = schema.get("required", ()), schema.get("properties", {})
+    return json.dumps({name: SAMPLES.get(name) or _sample(properties[name]) for name in names})
 
 
 def _sample(schema):

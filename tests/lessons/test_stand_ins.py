@@ -22,9 +22,15 @@ EXPECTED_REFUSALS = {
     ("03", "claude-opus-5-6"): ["must follow the assistant message", "forced tool_choice"],
     ("09", "claude-opus-5-6"): ["input_schema", "input_examples", "Not found"],
     ("12", "claude-opus-5-6"): ["must be unique"],
+    ("15", "gpt-6-luna"): ["not in this API's shape"],
+    ("15", "granite4"): ["not in this API's shape", *["previous_response_id"] * 2],
 }
-# The one cell that fails, as its lesson says: Anthropic has no Responses API.
-EXPECTED_FAILURES = {("09", "claude-opus-5-6"): ["NotFoundError"]}
+# The cells that fail, as their lessons say: Anthropic has no Responses, and Ollama stores none.
+EXPECTED_FAILURES = {
+    ("09", "claude-opus-5-6"): ["NotFoundError"],
+    ("15", "granite4"): ["previous_response_id"] * 2,
+}
+NOT_OFFERED = {("15", "claude-opus-5-6")}
 
 
 def cells_to_run(lesson):
@@ -39,8 +45,10 @@ def cells_to_run(lesson):
             yield cell
 
 
-@pytest.mark.parametrize("name", VENDORS)
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize(
+    ("lesson", "name"),
+    [(each, name) for each in LESSONS for name in VENDORS if (each[:2], name) not in NOT_OFFERED],
+)
 def test_the_live_cells_run(lesson, name, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from course.checks.agents import as_agent_model
 from course.checks.core import exercise
 from course.checks.prose import describes
 from course.checks.time_limits import in_thread
@@ -12,15 +13,6 @@ from course.checks.trial import Trial, attempt, attempt_async
 from course.checks.values import dig, from_json, same, show, show_call
 from course.model.conversation import Tool
 from course.model.scripted import Ask, ScriptedModel, ask
-
-
-def _as_agent_model(script: ScriptedModel) -> Any:
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.providers.openai import OpenAIProvider
-
-    return OpenAIChatModel(
-        "scripted", provider=OpenAIProvider(openai_client=script.connect_async())
-    )
 
 
 async def _play(
@@ -72,7 +64,7 @@ async def judge_calculator_agent(
     asked = ask(name, a=a, b=b)
     script = ScriptedModel(asked, "Done.")
     made = attempt(
-        calculator_agent, _as_agent_model(script), shown="calculator_agent(a scripted model)"
+        calculator_agent, as_agent_model(script), shown="calculator_agent(a scripted model)"
     )
     made.require(
         isinstance(made.returned(), Agent),
@@ -186,7 +178,7 @@ async def judge_my_sales(
     asked = ask("my_sales", month=month)
     script = ScriptedModel(asked, "Done.")
     made = attempt(
-        lambda: Agent(_as_agent_model(script), tools=[Tool(my_sales, name="my_sales")]),
+        lambda: Agent(as_agent_model(script), tools=[Tool(my_sales, name="my_sales")]),
         shown="registering it with an Agent",
     )
     made.explain("", "The first parameter must be `ctx: RunContext[Login]`.")
