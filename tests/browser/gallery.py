@@ -11,6 +11,7 @@ from course.world.catalogue import catalogue
 from course.world.chats import long_chat
 from mcp.server import MCPServer
 from tests.widgets.samples import PARALLEL, SALES
+from tests.widgets.test_waterfall import span
 
 course.connect = ScriptedModel(ask("sales_total", month="2026-11"), "It fell, I am told.").connect
 client.next_tokens = lambda prompt: (
@@ -36,6 +37,8 @@ WIDGETS = {
     "be_the_model": "be_the_model('Sales?', [SALES, catalogue()[0]], "
     "{'sales_total': sales_total, catalogue()[0]['function']['name']: dict})",
     "be_the_code": "be_the_code('Sales?', [SALES])",
+    "waterfall": "waterfall([span('invoke_agent on_call', 1, None, 0, 4), "
+    "span('execute_tool sales_total', 2, 1, 1, 3, error='Timed out.')])",
     "wheel": "wheel('Sales?', [SALES])",
     "schema_lab": "schema_lab(SALES, [{'region': 'EMEA', 'month': '2026-11'}, {'region': 'Mars'}])",
     "timeline": "timeline",

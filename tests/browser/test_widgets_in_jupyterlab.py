@@ -19,7 +19,7 @@ from tests.browser.gallery import WIDGETS, Gallery
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=PATIENCE * 1000 / 4)
 
-NEED_NO_KERNEL = ("timeline", "board", "wire")
+NEED_NO_KERNEL = ("timeline", "board", "wire", "waterfall")
 SPILLING = """widget => [...widget.querySelectorAll("*")].filter(part =>
     part.checkVisibility() && !part.closest("svg, .widget-slider, .tc-track")
     && getComputedStyle(part).overflowX == "visible" && part.clientWidth
@@ -193,6 +193,11 @@ def test_connections(gallery):
 def test_a_message_on_the_wire_opens(gallery):
     gallery["wire"].get_by_text("tools/call").first.click()
     assert '"jsonrpc": "2.0"' in gallery["wire"].inner_text()
+
+
+def test_a_span_opens(gallery):
+    gallery["waterfall"].get_by_text("execute_tool").first.click()
+    assert "Timed out." in gallery["waterfall"].inner_text()
 
 
 def test_the_quiz_takes_a_click_on_an_answers_words(gallery):

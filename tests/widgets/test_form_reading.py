@@ -67,9 +67,10 @@ def test_valid_input_is_drawn(given, words):
     ],
 )
 def test_what_cannot_be_read_is_not_accused(given, words):
-    page = shown(form(*given))
+    panel = form(*given)
+    page = shown(panel)
     assert "cannot read" in page and words in page
-    assert "✗" not in page
+    assert "✗" not in page and "tc-card tc-bad" not in live(panel)
 
 
 def whole(api):
@@ -86,7 +87,7 @@ def whole(api):
     ("appended", "own", "mistake"),
     [
         (lambda: {"total_usd": 32210}, "32210", "If it is a tool"),
-        (lambda: 32210, "32210", "If it is a tool"),
+        (lambda: 32210, "32210", "it is an int"),
         (lambda: [QUESTION], "role", "use extend"),
         (lambda: whole("chat"), "chatcmpl-", "response.choices[0].message"),
         (lambda: whole("chat").choices[0], "finish_reason", "its .message"),

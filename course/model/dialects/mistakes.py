@@ -12,12 +12,16 @@ def is_foreign(item: dict[str, Any]) -> bool:
     return "parts" in item and "content" not in item
 
 
+def with_article(kind: str) -> str:
+    return f"{'an' if kind.lower().startswith(tuple('aeiou')) else 'a'} {kind}"
+
+
 def name_mistake(item: Any, result_shape: str) -> str:
     as_result = f"If it is a tool's result, send it as {result_shape}."
     if isinstance(item, list):
         return "it is a list, and a message must be a dict. To add several messages, use extend."
     if not isinstance(item, dict):
-        kind = "None" if item is None else f"a {type(item).__name__}"
+        kind = "None" if item is None else with_article(type(item).__name__)
         return f"it is {kind}, and a message must be a dict. {as_result}"
     if "choices" in item:
         return "it is the whole response. Append only response.choices[0].message."

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from course.model.conversation import Call, Conversation, Fault, Json, Limits, Tool, Turn
-from course.model.dialects.mistakes import is_foreign, name_mistake
+from course.model.dialects.mistakes import is_foreign, name_mistake, with_article
 
 MEDIA = {
     "images": ("image", "image_url", "input_image"),
@@ -91,7 +91,9 @@ class Reader(ABC):
         for index, message in enumerate(messages):
             self.index, self.place = index, f"{self.list_name}[{index}]"
             if isinstance(message, Opaque):
-                self.broken(message, f"it is a {message.kind}, not a message.", "unsupported")
+                self.broken(
+                    message, f"it is {with_article(message.kind)}, not a message.", "unsupported"
+                )
             elif not isinstance(message, dict):
                 self.broken(message, name_mistake(message, self.result_shape), "shape")
             elif "stop_reason" in message:  # Anthropic's whole response, which has a role too
@@ -105,7 +107,9 @@ class Reader(ABC):
         if value is None or isinstance(value, list):
             return value or []
         if not isinstance(value, Opaque):
-            self.faults.append(Fault(f"{name} must be a list, not a {type(value).__name__}."))
+            self.faults.append(
+                Fault(f"{name} must be a list, not {with_article(type(value).__name__)}.")
+            )
         return [value]
 
     def add(self, turn: Turn) -> None:
@@ -149,7 +153,7 @@ class Reader(ABC):
         if texts and None not in texts:
             return "\n".join(map(str, texts))
         kind = content.kind if isinstance(content, Opaque) else type(content).__name__
-        kind = "None" if content is None else f"a {kind}"
+        kind = "None" if content is None else with_article(kind)
         self.fault(f"content must be a string, not {kind}. json.dumps() makes one.", "content")
         return as_text(content)
 
@@ -194,7 +198,7 @@ class Reader(ABC):
 
     def _no_tool(self, place: str, definition: Any) -> Fault:
         if isinstance(definition, Opaque):
-            why = f"is a {definition.kind}, and only a tool's definition can be read."
+            why = f"is {with_article(definition.kind)}, and only a tool's definition can be read."
             return Fault(f"{place} {why}", rule="unsupported")
         kind = as_dict(definition).get("type")
         has_schema = as_dict(definition).keys() & {"function", "parameters", "input_schema"}

@@ -19,7 +19,9 @@ def cards(part: Part, tools: tuple[Tool, ...]) -> Markup:
         results = [_result(turn, tie) for turn, tie in zip(part.turns, part.ties, strict=True)]
         return _side_by_side(results + [awaited(tie) for tie in part.unanswered])
     if part.role == "broken":
-        return join(_broken(turn.text) for turn in part.turns)
+        return join(
+            _appended(turn.text, "plain" if part.is_unread else "bad") for turn in part.turns
+        )
     calls = [_call(tie) for tie in part.ties if tie]
     thoughts = [_reasoning(turn.reasoning) for turn in part.turns if turn.reasoning]
     texts = [_text(turn.text) for turn in part.turns if turn.text or not (calls or thoughts)]
@@ -40,8 +42,8 @@ def _text(text: str) -> Markup:
     return disclosure(".card.said", shorten(text, LONG_TEXT // 2), tag(".inside", text))
 
 
-def _broken(text: str) -> Markup:
-    return disclosure(".card.bad", _preview(text), _exact(("What was appended", text)))
+def _appended(text: str, hue: str) -> Markup:
+    return disclosure(f".card.{hue}", _preview(text), _exact(("What was appended", text)))
 
 
 def _reasoning(text: str) -> Markup:

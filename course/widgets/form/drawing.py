@@ -41,7 +41,7 @@ class FormDrawing:
         long = moment.shown > LONG_FORM
         return tag(
             ".form",
-            _steps(moment.step),
+            _steps(None if parts and parts[-1].is_unread else moment.step),
             self._breaks(),
             [_notice(fault) for fault in self.content.loose_faults if fault.is_ours],
             tag(
@@ -140,7 +140,7 @@ def _notice(fault: Fault) -> Markup:
     return notice("bad", fault.message)
 
 
-def _steps(current: Step) -> Markup:
+def _steps(current: Step | None) -> Markup:
     return tag(
         ".steps",
         (

@@ -42,6 +42,11 @@ class Part:
     tokens: int = 0
 
     @property
+    def is_unread(self) -> bool:
+        """Whether the form could make nothing of this, which may well be valid."""
+        return self.role == "broken" and all(fault.is_ours for fault in self.faults)
+
+    @property
     def ends_run(self) -> bool:
         """Whether this is the receipt that pydantic-ai writes for a typed answer."""
         return self.role == "tool" and any(turn.text == RECEIPT for turn in self.turns)
