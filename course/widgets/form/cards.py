@@ -15,13 +15,12 @@ MANY_TOOLS = 6
 
 
 def cards(part: Part, tools: tuple[Tool, ...]) -> Markup:
+    hue = "plain" if all(fault.is_ours for fault in part.faults) else "bad"
     if part.role == "tool":
-        results = [_result(turn, tie) for turn, tie in zip(part.turns, part.ties, strict=True)]
+        results = [_result(turn, tie, hue) for turn, tie in zip(part.turns, part.ties, strict=True)]
         return _side_by_side(results + [awaited(tie) for tie in part.unanswered])
     if part.role == "broken":
-        return join(
-            _appended(turn.text, "plain" if part.is_unread else "bad") for turn in part.turns
-        )
+        return join(_appended(turn.text, hue) for turn in part.turns)
     calls = [_call(tie) for tie in part.ties if tie]
     thoughts = [_reasoning(turn.reasoning) for turn in part.turns if turn.reasoning]
     texts = [_text(turn.text) for turn in part.turns if turn.text or not (calls or thoughts)]
@@ -80,12 +79,12 @@ def _call(tie: Tie) -> Markup:
     )
 
 
-def _result(turn: Turn, tie: Tie | None) -> Markup:
+def _result(turn: Turn, tie: Tie | None, hue_if_untied: str) -> Markup:
     call_id = turn.call_id
     flag = tag(".bad", tag("b.sign", "! Sent as an error")) if turn.is_error else None
     given = [("Exact input", tie.call.arguments)] if tie else []
     return disclosure(
-        ".card.result" if tie else ".card.bad",
+        ".card.result" if tie else f".card.{hue_if_untied}",
         [_caption(tie, call_id), flag, _preview(turn.text)],
         _exact(("Id", call_id), *given, ("Exact output", turn.text)),
     )
