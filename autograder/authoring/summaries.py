@@ -11,6 +11,8 @@ from autograder.source import heading
 POINTS = re.compile(r"\d+ exercises?(, \w+ marked by your instructor)? · [\d.]+ points?")
 CONTENTS = "| | Lesson | You build |"
 OBJECTIVES = "| Lesson | Minutes | Afterwards, a student can | Misconception to listen for |"
+# By the number of the lesson that opens it.
+PARTS = {"1": "Part one: how it works", "14": "Part two: shipping it"}
 
 
 def write_points(source: NotebookNode) -> None:
@@ -32,6 +34,9 @@ def with_tables(text: str, lessons: Mapping[str, NotebookNode], folder: str = ""
         number, _, title = heading(source.cells, name).partition(". ")
         if not title:
             number, title = "", number
+        if part := PARTS.get(number):
+            tables[CONTENTS].append(["", f"**{part}**", ""])
+            tables[OBJECTIVES].append([f"**{part}**", "", "", ""])
         about = source.metadata.get("teaching", {})
         minutes = re.search(r"\*(\d+) minutes([^·]*) ·", "".join(c.source for c in source.cells))
         tables[CONTENTS].append([number, f"[{title}]({folder}{name})", about.get("builds", "")])

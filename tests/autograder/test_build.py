@@ -102,6 +102,7 @@ def test_a_varied_lesson_needs_only_a_build(root):
     assert f"[Adding up]({SUMS}.ipynb)" in (root / "notebooks/00_index.ipynb").read_text("utf-8")
     readme = (root / "README.md").read_text()
     assert f"(notebooks/{WORDS}.ipynb)" in readme and "Gone" not in readme and "After." in readme
+    assert "| **Part one: how it works** |  |\n| 1 | [Adding up]" in readme
     assert "| 1 Adding up | 30 |" in (root / "docs/teaching-guide.md").read_text()
 
 

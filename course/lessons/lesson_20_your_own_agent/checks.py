@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from course.checks.agents import as_agent_model
 from course.checks.core import exercise
 from course.checks.prose import describes, words_in
 from course.checks.suites import Run, listed, require_pass, students_suite, verdicts
@@ -199,13 +200,10 @@ async def judge_ask_agent(
 ) -> None:
     """The script makes each call in turn, and then answers. `replies` are the user's."""
     from pydantic_ai import UsageLimitExceeded
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.providers.openai import OpenAIProvider
 
     ran: list[Any] = []
     asked: list[Any] = []
     script, question = ScriptedModel(*asks, "All done."), f"Please use {asks[0].name}."
-    model = OpenAIChatModel("script", provider=OpenAIProvider(openai_client=script.connect_async()))
 
     def approve(name: Any, arguments: Any, /) -> Any:
         asked.append((name, arguments))
@@ -216,7 +214,7 @@ async def judge_ask_agent(
     trial = await attempt_async(
         ask_agent,
         question,
-        model,
+        as_agent_model(script),
         _any_server(ran, names),
         approve,
         shown=f"a scripted model that asks for\n{listed(calls)}",
