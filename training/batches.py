@@ -1,4 +1,4 @@
-"""The tokens of each training step. They depend only on the files of that step's stage."""
+"""The tokens of each training step. They never depend on the files of a later stage."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,9 @@ from training.transcripts import PICK, Toolset, Transcript, read
 
 CONVERSATIONS = Path(__file__).parent / "conversations"
 REPLY = re.compile(rf"assistant<\|end_of_role\|>(.*?{re.escape(END_OF_TURN)})", re.DOTALL)
+# Each of these stages corrects the model that the stages before it gave, and goes over some again.
+REVIEWS = {6: (1, 2), 7: (3, 4), 8: (5, 6, 7)}
+STAGES = max(REVIEWS)
 TOKENS_A_STEP = 800
 FINAL_TOOL_SHARE = 0.2
 # Choices and facts take few tokens and matter most. Wording is mostly chance.
@@ -70,7 +73,10 @@ def _tree(toolset: Toolset, rng: Random) -> Tree:
 
 
 def batches(stage: int) -> Iterator[list[Tree]]:
-    files = sorted((CONVERSATIONS / f"stage-{stage}").glob("*.txt"))
+    folders = [CONVERSATIONS / f"stage-{each}" for each in (stage, *REVIEWS.get(stage, ()))]
+    if not folders[0].is_dir():
+        raise SystemExit(f"Stage {stage} has no conversations. Add some, and run this again.")
+    files = [path for folder in folders for path in sorted(folder.glob("*.txt"))]
     toolsets, rng = [toolset for path in files for toolset in read(path)], Random(stage)
     rng.shuffle(toolsets)
     trees: list[Tree] = []

@@ -13,6 +13,8 @@ from torch import Tensor
 HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 5) / 32**0.5
 # AVX2 adds pairs of products in 16 bits, so one side has to keep to 7.
 WEIGHT_LIMIT, INPUT_LIMIT = 127, 63
+# For the products that are not in integers. Without its instructions, bfloat16 is the slower.
+QUICK = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 Frozen = tuple[Tensor, Tensor, Tensor, Tensor]
 """A place in `_packed` and scales for the forward product, then for the backward one."""
@@ -21,7 +23,7 @@ _packed: list[Tensor] = []  # oneDNN's own layout, which torch.compile cannot ta
 
 
 def _quantise(rows: Tensor, limit: int) -> tuple[Tensor, Tensor]:
-    turned = (rows.reshape(-1, len(HADAMARD)) @ HADAMARD).view(rows.shape)
+    turned = (rows.reshape(-1, len(HADAMARD)) @ HADAMARD.to(rows.dtype)).view(rows.shape).float()
     scales = turned.abs().amax(-1, keepdim=True).clamp(min=1e-20) / limit
     return (turned * scales.reciprocal()).round(), scales
 
@@ -50,7 +52,7 @@ _product.register_fake(lambda shifted, _, scales: scales.new_empty(shifted.size(
 
 
 def _multiply(x: Tensor, place: Tensor, scales: Tensor) -> Tensor:
-    rounded, row_scales = _quantise(x, INPUT_LIMIT)
+    rounded, row_scales = _quantise(x.to(QUICK), INPUT_LIMIT)
     return _product((rounded + INPUT_LIMIT).to(torch.uint8), place, scales) * row_scales
 
 

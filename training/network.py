@@ -17,7 +17,7 @@ from torch.nn import functional
 from course.model.local import convert as granite
 from course.model.local.convert import HEADS, KEY_HEADS, LAYERS, WIDTH
 from course.model.local.weights import BASE_MODEL, BASE_REVISION, base_weights
-from training.int8 import Frozen, FrozenLinear, freeze
+from training.int8 import QUICK, Frozen, FrozenLinear, freeze
 from training.packing import Tree
 
 HEAD, GROUP = WIDTH // HEADS, HEADS // KEY_HEADS
@@ -49,9 +49,9 @@ def project(x: Tensor, projection: Projection) -> Tensor:
         return product
     if not torch.compiler.is_compiling() and seen:
         seen.append(x)
-    low = functional.linear(x, torch.cat(downs)) * (ALPHA / RANK)
+    low = functional.linear(x.to(QUICK), torch.cat(downs).to(QUICK)) * (ALPHA / RANK)
     parts = zip(low.split(RANK, -1), ups, strict=True)
-    return product + torch.cat([functional.linear(part, up) for part, up in parts], -1)
+    return product + torch.cat([functional.linear(part, up.to(QUICK)) for part, up in parts], -1)
 
 
 def normalise(x: Tensor, gain: Tensor) -> Tensor:
@@ -65,13 +65,14 @@ def before_attention(x: Tensor, gain: Tensor, qkv: Projection, turn: Tensor) -> 
     cos, sin = turn
     turned = torch.cat([first * cos - second * sin, second * cos + first * sin], -1)
     queries = turned[:, :HEADS] * granite.ATTENTION_SCALE
-    return [part.contiguous() for part in (queries, turned[:, HEADS:], heads[:, -KEY_HEADS:])]
+    parts = queries, turned[:, HEADS:], heads[:, -KEY_HEADS:]
+    return [part.to(QUICK).contiguous() for part in parts]
 
 
 @compiled
 def after_attention(x: Tensor, read: Tensor, gain: Tensor, rest: list[Projection]) -> Tensor:
     output, gate_and_up, down = rest
-    x = x + project(read, output) * granite.RESIDUAL_SCALE
+    x = x + project(read.float(), output) * granite.RESIDUAL_SCALE
     gate, up = project(normalise(x, gain), gate_and_up).chunk(2, -1)
     return x + project(functional.silu(gate) * up, down) * granite.RESIDUAL_SCALE
 
@@ -85,21 +86,25 @@ def attention_blocks(tree: Tree) -> list[tuple[Tensor, Tensor]]:
     blocks = []
     for rows in sees.tensor_split(1 + len(sees) // QUERY_BLOCK):
         keys = rows.any(0).nonzero()[:, 0]
-        blocks.append((keys, torch.where(rows[:, keys], 0.0, -torch.inf)))
+        blocks.append((keys, torch.where(rows[:, keys], 0.0, -torch.inf).to(QUICK)))
     return blocks
 
 
 def attend_block(q: Tensor, k: Tensor, v: Tensor, mask: Tensor) -> Tensor:
-    heads_first = (part.transpose(0, 1)[None] for part in (q, k, v))
-    read = functional.scaled_dot_product_attention(*heads_first, mask, scale=1, enable_gqa=True)
-    return read[0].transpose(0, 1).flatten(1)
+    """Written out, this is three times as fast as torch's own attention for a CPU."""
+    by_key_head = q.transpose(0, 1).reshape(KEY_HEADS, -1, HEAD)
+    scores = (by_key_head @ k.permute(1, 2, 0)).view(HEADS, *mask.shape) + mask
+    read = scores.softmax(-1).view(KEY_HEADS, -1, len(k)) @ v.transpose(0, 1)
+    return read.view(HEADS, -1, HEAD).transpose(0, 1).flatten(1)
 
 
 def attend(q: Tensor, k: Tensor, v: Tensor, blocks: list[tuple[Tensor, Tensor]]) -> Tensor:
     return torch.cat(
         [
             attend_block(queries, k.index_select(0, keys), v.index_select(0, keys), mask)
-            for queries, (keys, mask) in zip(q.tensor_split(len(blocks)), blocks, strict=True)
+            for queries, (keys, mask) in zip(
+                q.split([len(mask) for _, mask in blocks]), blocks, strict=True
+            )
         ]
     )
 

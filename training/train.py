@@ -10,12 +10,11 @@ from pathlib import Path
 import torch
 
 from course.files import replacing
-from training.batches import batches
+from training.batches import STAGES, batches
 from training.network import Network, save
 from training.optimiser import Damper, Optimiser, damper
 from training.packing import Tree
 
-STAGES = 5
 PEAK_RATE, WARM_UP = 6e-4, 6
 AVERAGE_DECAY = 0.9  # what is saved is a running average, which is steadier than the last step
 SAMPLE_STEPS = 3  # whose tokens show which directions to damp
@@ -25,8 +24,7 @@ SAVE_EVERY = 10
 def schedule() -> Iterator[tuple[int, float, list[Tree]]]:
     """Each step's stage, learning rate and batch. The rate falls to nothing in the last stage."""
     for stage in range(1, STAGES + 1):
-        if not (steps := list(batches(stage))):
-            raise SystemExit(f"Stage {stage} has no conversations. Add some, and run this again.")
+        steps = list(batches(stage))
         for position, trees in enumerate(steps):
             warming = (position + 1) / WARM_UP if stage == 1 else 1
             cooling = 1 - position / len(steps) if stage == STAGES else 1
