@@ -15,8 +15,8 @@ from training.network import Network, save
 from training.optimiser import Damper, Optimiser, damper
 from training.packing import Tree
 
-PEAK_RATE, WARM_UP = 6e-4, 6
-AVERAGE_DECAY = 0.9  # what is saved is a running average, which is steadier than the last step
+PEAK_RATE, WARM_UP = 2e-4, 6
+AVERAGE_DECAY = 0.97  # what is saved is a running average, which is steadier than the last step
 SAMPLE_STEPS = 3  # whose tokens show which directions to damp
 SAVE_EVERY = 10
 
