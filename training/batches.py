@@ -13,7 +13,7 @@ from training.transcripts import PICK, Toolset, Transcript, read
 CONVERSATIONS = Path(__file__).parent / "conversations"
 REPLY = re.compile(rf"assistant<\|end_of_role\|>(.*?{re.escape(END_OF_TURN)})", re.DOTALL)
 # Each of these stages corrects the model that the stages before it gave, and goes over some again.
-REVIEWS = {6: (1, 2), 7: (3, 4), 8: (5, 6, 7)}
+REVIEWS = {6: (1,), 7: (2,), 8: (3, 4, 6, 7)}
 STAGES = max(REVIEWS)
 TOKENS_A_STEP = 800
 FINAL_TOOL_SHARE = 0.2
