@@ -39,7 +39,8 @@ def install_lessons(class_folder: ClassFolder, solutions: Path) -> list[str]:
             version = digest(source.read_bytes())
             if generated.get(name) != version or name not in assignments:
                 if not _fits(read_source(source), name, gradebook):
-                    raise CourseError(f"{source} {_NO_LONGER_FITS}")
+                    advice = "Undo that, or grade into a new folder."
+                    raise CourseError(f"{source} {_NO_LONGER_FITS} {advice}")
                 generated.pop(name, None)
                 class_folder.remember("lessons", record)  # so that a half-made one is made again
                 _generate(name, config)
@@ -49,8 +50,7 @@ def install_lessons(class_folder: ClassFolder, solutions: Path) -> list[str]:
 
 
 _NO_LONGER_FITS = (
-    "adds or removes graded or locked cells, which nbgrader does not allow once work is graded. "
-    "Undo that, or grade into a new folder."
+    "adds or removes graded or locked cells, which nbgrader does not allow once work is graded."
 )
 
 
@@ -70,7 +70,7 @@ def _copy(
     if existed and digest(target.read_bytes()) not in (copied.get(name), digest(content)):
         return [f"Kept {target}, which you edited. Delete it to take the new {path}."]
     if not _fits(source, name, gradebook):
-        return [f"Kept the earlier {name}: {path} {_NO_LONGER_FITS}"]
+        return [f"Kept the earlier {name}, and will grade by it: {path} {_NO_LONGER_FITS}"]
     changed = write_whole(target, content)
     copied[name] = digest(content)
     return [f"Updated {name} from {path}."] if existed and changed else []
