@@ -29,7 +29,8 @@ def _show(
     shown = error
     while isinstance(shown, BaseExceptionGroup) and len(shown.exceptions) == 1:
         shown = shown.exceptions[0]  # an MCP session wraps whatever is raised inside it
-    if not isinstance(shown, CheckFailed) and (message := _explain(error, shell.user_ns["In"][-1])):
+    cell = shell.history_manager.input_hist_parsed[-1]
+    if not isinstance(shown, CheckFailed) and (message := _explain(error, cell)):
         shown = CourseError(message)
     if shown is error:
         shell.showtraceback((kind, error, trace), tb_offset=tb_offset, running_compiled_code=True)

@@ -20,7 +20,7 @@ def test_each_task_fails_as_given_and_passes_with_its_answer(capsys, monkeypatch
             execute(cell.source, namespace)
         if answer := re.search(r"<details>.*```python\n(.*)```", below.source, re.DOTALL):
             assert "Not yet" in capsys.readouterr().out
-            execute(answer[1] + cell.source[cell.source.index("\nexpect(") :], namespace)
+            execute(answer[1] + cell.source[cell.source.index("\ngot = ") :], namespace)
             assert "✓" in capsys.readouterr().out
             tasks += 1
     assert tasks == 6
