@@ -68,7 +68,7 @@ QUESTIONS = [
     "Who manages APAC?",
 ]
 
-Row = tuple[str, float, str]
+Row = tuple[str, float]
 
 
 def run_cell(kernel: Any, source: str) -> float:
@@ -100,63 +100,56 @@ def lessons() -> Iterator[Row]:
                 seconds = run_cell(kernel, source.partition("### BEGIN HIDDEN TESTS")[0])
                 if name.endswith("_test"):
                     checks[name.removesuffix("_test")] = seconds
-    yield slowest("Set-up cell, beyond the libraries it teaches", own, "1.5 s")
-    yield slowest("Set-up cell, with them", whole, "")
-    yield f"Check, median of {len(checks)}", statistics.median(checks.values()), "0.2 s"
-    yield slowest("Check", checks, "2 s")
+    yield slowest("Set-up cell, beyond the libraries it teaches", own)
+    yield slowest("Set-up cell, with them", whole)
+    yield f"Check, median of {len(checks)}", statistics.median(checks.values())
+    yield slowest("Check", checks)
 
 
 def widgets() -> Iterator[Row]:
     with run_kernel() as kernel:
         run_cell(kernel, WIDGET_SETUP)
         times = {name: run_cell(kernel, source) for name, source in WIDGETS.items()}
-    yield f"Widget, median of {len(times)}", statistics.median(times.values()), "0.1 s"
-    yield "The form with 100 messages", times["the form with 100 messages"], "0.1 s"
-    yield slowest("Widget", times, "0.1 s")
+    yield f"Widget, median of {len(times)}", statistics.median(times.values())
+    yield "The form with 100 messages", times["the form with 100 messages"]
+    yield slowest("Widget", times)
 
 
 def model() -> Iterator[Row]:
     model_file(ClassroomModel())
     with run_kernel() as kernel:
         run_cell(kernel, CONVERSATION_SETUP)
-        yield (
-            "First reply from a prepared model",
-            run_cell(kernel, "converse('What is 7 + 8?');"),
-            "5 s",
-        )
+        yield "First reply from a prepared model", run_cell(kernel, "converse('What is 7 + 8?');")
         tools = "[sales_total, best_region, region_manager]"
         times = [run_cell(kernel, f"converse({each!r}, {tools});") for each in QUESTIONS]
-        yield "Call and answer with three tools, first time", times[0], "5 s"
-        yield "The same tools again, median of four", statistics.median(times[1:]), "5 s"
+        yield "Call and answer with three tools, first time", times[0]
+        yield "The same tools again, median of four", statistics.median(times[1:])
         wheel = f"wheel('Who did best?', [*map(define, {tools})])"
-        yield "The wheel, which asks the model", run_cell(kernel, wheel), ""
+        yield "The wheel, which asks the model", run_cell(kernel, wheel)
 
 
 def commands() -> Iterator[Row]:
-    for label, arguments, target in [
-        ("--help", ["--help"], "0.3 s"),
-        ("status", ["status", str(SOLUTIONS)], "5 s"),
-    ]:
+    for arguments in (["--help"], ["status", str(SOLUTIONS)]):
         times = []
         for _ in range(5):
             started = time.perf_counter()
             subprocess.run([COURSE, *arguments], check=True, capture_output=True)
             times.append(time.perf_counter() - started)
-        yield f"`course {label}`, median of five", statistics.median(times), target
+        yield f"`course {arguments[0]}`, median of five", statistics.median(times)
 
 
-def slowest(label: str, times: dict[str, float], target: str) -> Row:
+def slowest(label: str, times: dict[str, float]) -> Row:
     name = max(times, key=lambda each: times[each])
-    return f"{label}, slowest ({name})", times[name], target
+    return f"{label}, slowest ({name})", times[name]
 
 
 def main() -> None:
-    print("| Wait | Seconds | Target |\n|---|---|---|")
+    print("| Wait | Seconds |\n|---|--:|")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for measure in (lessons, widgets, model, commands):
-            for label, seconds, target in measure():
-                print(f"| {label} | {seconds:.2f} | {target} |", flush=True)
+            for label, seconds in measure():
+                print(f"| {label} | {seconds:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from random import Random
 
@@ -12,8 +14,8 @@ from training.transcripts import PICK, Toolset, Transcript, read
 
 CONVERSATIONS = Path(__file__).parent / "conversations"
 REPLY = re.compile(rf"assistant<\|end_of_role\|>(.*?{re.escape(END_OF_TURN)})", re.DOTALL)
-# Each of these stages corrects the model that the stages before it gave, and goes over some again.
-REVIEWS = {6: (1,), 7: (2,), 8: (3, 4, 6, 7)}
+# These stages correct the model that the earlier ones gave. Each goes over the listed ones again.
+REVIEWS = {6: (1,), 7: (), 8: (3, 6, 7)}
 STAGES = max(REVIEWS)
 TOKENS_A_STEP = 800
 FINAL_TOOL_SHARE = 0.2
@@ -78,10 +80,12 @@ def batches(stage: int) -> Iterator[list[Tree]]:
         raise SystemExit(f"Stage {stage} has no conversations. Add some, and run this again.")
     files = [path for folder in folders for path in sorted(folder.glob("*.txt"))]
     toolsets, rng = [toolset for path in files for toolset in read(path)], Random(stage)
-    rng.shuffle(toolsets)
+    # Twins share a step, where all that they have in common cancels and their difference is learnt.
+    families = [list(twins) for _, twins in groupby(toolsets, attrgetter("name"))]
+    rng.shuffle(families)
     trees: list[Tree] = []
-    for toolset in toolsets:
-        trees.append(_tree(toolset, rng))
-        if sum(len(tree.tokens) for tree in trees) >= TOKENS_A_STEP or toolset is toolsets[-1]:
+    for twins in families:
+        trees += [_tree(toolset, rng) for toolset in twins]
+        if sum(len(tree.tokens) for tree in trees) >= TOKENS_A_STEP or twins is families[-1]:
             yield trees
             trees = []

@@ -38,8 +38,7 @@ def freeze(matrix: Tensor) -> Frozen:
     return *_pack(matrix), *_pack(matrix.T)
 
 
-@torch.library.custom_op("training::product", mutates_args=())
-def _product(shifted: Tensor, place: Tensor, scales: Tensor) -> Tensor:
+def _integer_product(shifted: Tensor, place: Tensor, scales: Tensor) -> Tensor:
     matrix = _packed[int(place)], scales, torch.zeros(len(scales), dtype=torch.long)
     as_floats: Any = None, 1.0, 0, torch.float32, "none", [], ""
     product: Tensor = torch.ops.onednn.qlinear_pointwise(
@@ -48,6 +47,7 @@ def _product(shifted: Tensor, place: Tensor, scales: Tensor) -> Tensor:
     return product
 
 
+_product = torch.library.custom_op("training::product", _integer_product, mutates_args=())
 _product.register_fake(lambda shifted, _, scales: scales.new_empty(shifted.size(0), *scales.shape))
 
 

@@ -31,7 +31,7 @@ def serve(model: str, key: str, classroom: bool) -> None:
     params.n_ctx = CONTEXT_TOKENS
     params.n_parallel = 1
     params.n_ubatch = 128  # larger batches cost memory and are no faster on a CPU
-    params.cache_ram_mib = 96
+    params.cache_ram_mib = 64
     params.sleep_idle_seconds = IDLE_SECONDS
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.warmup = False
