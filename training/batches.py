@@ -15,7 +15,7 @@ from training.transcripts import PICK, Toolset, Transcript, read
 CONVERSATIONS = Path(__file__).parent / "conversations"
 REPLY = re.compile(rf"assistant<\|end_of_role\|>(.*?{re.escape(END_OF_TURN)})", re.DOTALL)
 # These stages correct the model that the earlier ones gave. Each goes over the listed ones again.
-REVIEWS = {6: (1,), 7: (), 8: (3, 6, 7)}
+REVIEWS = {6: (1,), 7: (), 8: (5, 6, 7)}
 STAGES = max(REVIEWS)
 TOKENS_A_STEP = 800
 FINAL_TOOL_SHARE = 0.2
