@@ -163,6 +163,23 @@ def run_responses(client, items, tools, functions, max_steps=5):
         items.extend(call_outputs(response.output, functions))
     return "Out of steps."
 
+# %% run_responses: wrong: repeats item.call_id
+def run_responses(client, items: list, tools: list, functions: dict, max_steps: int = 5) -> str:
+    """Carry on the conversation until the model answers, and return the answer."""
+    for _ in range(max_steps):
+        response = client.responses.create(
+            model=course.MODEL, input=items, tools=tools, store=False
+        )
+        results = [
+            {"type": "function_call_output", "call_id": item.id, "output": "{}"}
+            for item in response.output
+            if item.type == "function_call"
+        ]
+        items += response.output + results
+        if not results:
+            return response.output_text
+    raise RuntimeError(f"No answer after {max_steps} steps.")
+
 # %% run_stored: right
 def run_stored(client, text, previous_id, instructions, tools, functions, max_steps=5):
     new = [{"role": "user", "content": text}]
@@ -292,6 +309,35 @@ def run_stored(client, text, previous_id, instructions, tools, functions, max_st
             return response.output_text
         previous_id = response.id
     raise RuntimeError("Out of steps.")
+
+# %% run_stored: wrong: repeats item.call_id
+def run_stored(
+    client,
+    text: str,
+    previous_id: str | None,
+    instructions: str,
+    tools: list,
+    functions: dict,
+    max_steps: int = 5,
+) -> tuple[str, str]:
+    """Take one turn, and return the answer and the last response's id."""
+    new = text
+    for _ in range(max_steps):
+        response = client.responses.create(
+            model=course.MODEL,
+            previous_response_id=previous_id,
+            instructions=instructions,
+            input=new,
+            tools=tools,
+        )
+        new, previous_id = [
+            {"type": "function_call_output", "call_id": item.id, "output": "{}"}
+            for item in response.output
+            if item.type == "function_call"
+        ], response.id
+        if not new:
+            return response.output_text, response.id
+    raise RuntimeError(f"No answer after {max_steps} steps.")
 
 # %% run_streamed: right
 def run_streamed(client, items, tools, functions, on_text, max_steps=5):

@@ -146,6 +146,17 @@ def with_retries(action, sleep=time.sleep, attempts=4):
                 raise
             sleep(getattr(error, "retry_after", None) or 2**attempt)
 
+# %% with_retries: wrong: Only a PaymentError has
+def with_retries(action, sleep=time.sleep, attempts: int = 4):
+    """Call action(), and try again after a transient failure."""
+    for attempt in range(attempts):
+        try:
+            return action()
+        except (TimeoutError, PaymentError) as error:
+            if attempt == attempts - 1 or (error.status < 500 and error.status != 429):
+                raise
+            sleep(error.retry_after or 2**attempt)
+
 # %% refund_tool: right
 def refund_tool(payments, ticket_id, sleep=time.sleep):
     def refund(order_id, amount_usd):
@@ -340,6 +351,22 @@ def refund_tool(payments, ticket_id, sleep=time.sleep):
             if error.status == 400:
                 return {"error": f"Refused. {error}"}
         return {"error": "It may have been paid."}
+
+    return refund
+
+# %% refund_tool: wrong: a function that it can call again
+def refund_tool(payments, ticket_id: str, sleep=time.sleep):
+    """Make the refund tool for one support ticket."""
+
+    def refund(order_id: int, amount_usd: float) -> dict:
+        """Refund money to the customer who placed an order."""
+        key = f"{ticket_id}/{order_id}"
+        try:
+            return with_retries(payments.refund(order_id, amount_usd, key=key), sleep)
+        except (PaymentError, TimeoutError) as error:
+            if isinstance(error, PaymentError) and error.status == 400:
+                return {"error": str(error)}
+            return {"error": "No receipt came. The refund may have been paid, so tell the user."}
 
     return refund
 

@@ -276,6 +276,28 @@ def orders_server(verifier):
 
     return server
 
+# %% orders_server: wrong: never asked the verifier
+class Verifier:
+    async def verify_token(self, token):
+        return check_token(token, LoginService())
+
+def orders_server(verifier) -> MCPServer:
+    """A server that only readers of orders can reach."""
+    auth = AuthSettings(
+        issuer_url=LOGIN_URL,
+        resource_server_url=ORDERS_URL,
+        validate_token_resource=True,
+        required_scopes=["orders:read"],
+    )
+    server = MCPServer("orders", token_verifier=Verifier(), auth=auth)
+
+    @server.tool()
+    def whoami() -> str:
+        """Get the name of the user who is signed in."""
+        return get_access_token().subject
+
+    return server
+
 # %% orders_server: fitted: whoami should give
 def orders_server(verifier):
     auth = AuthSettings(
@@ -385,6 +407,22 @@ def add_my_sales(server, orders):
     def my_sales(month: str) -> int:
         """Get the user's total sales for one month (YYYY-MM), in US dollars."""
         region = REGION_OF.get(first.setdefault("user", get_access_token().subject))
+        if region is None:
+            raise ToolError("The user manages no region, and so has no sales.")
+        return sum(
+            order["amount_usd"]
+            for order in orders.values()
+            if order["region"] == region and order["month"] == month
+        )
+
+# %% add_my_sales: wrong: manages a region was refused
+def add_my_sales(server: MCPServer, orders: dict[int, dict]) -> None:
+    """Give the server a tool that totals the caller's own sales."""
+
+    @server.tool()
+    def my_sales(month: str) -> int:
+        """Get the user's total sales for one month (YYYY-MM), in US dollars."""
+        region = REGION_OF.get(get_access_token().client_id)
         if region is None:
             raise ToolError("The user manages no region, and so has no sales.")
         return sum(
@@ -516,6 +554,23 @@ def add_get_order(server, orders):
     def get_order(order_id: int) -> Order:
         """Get the customer and the amount of one of the user's orders."""
         order = orders[order_id]
+        if order is None or order["region"] != REGION_OF.get(get_access_token().subject):
+            raise ToolError(f"You have no order {order_id}.")
+        return Order(id=order_id, customer=order["customer"], amount_usd=order["amount_usd"])
+
+# %% add_get_order: wrong: an id is an integer
+def add_get_order(server: MCPServer, orders: dict[int, dict]) -> None:
+    """Give the server a tool that reads one of the caller's own orders."""
+
+    class Order(BaseModel):
+        id: int
+        customer: str
+        amount_usd: int
+
+    @server.tool(annotations=ToolAnnotations(read_only_hint=True))
+    def get_order(order_id) -> Order:
+        """Get the customer and the amount of one of the user's orders."""
+        order = orders.get(order_id)
         if order is None or order["region"] != REGION_OF.get(get_access_token().subject):
             raise ToolError(f"You have no order {order_id}.")
         return Order(id=order_id, customer=order["customer"], amount_usd=order["amount_usd"])
@@ -708,6 +763,47 @@ def add_cancel_order(server, orders):
         await ctx.elicit(f"Cancel {orders[order_id]}?", Confirm)
         del orders[order_id]
         return "Cancelled."
+
+# %% add_cancel_order: wrong: raised, not returned
+def add_cancel_order(server: MCPServer, orders: dict[int, dict]) -> None:
+    """Give the server a tool that cancels one of the caller's own orders, after asking."""
+
+    def ask_to_cancel(order_id: int):
+        token, order = get_access_token(), orders.get(order_id)
+        if "orders:write" not in token.scopes:
+            return ToolError("Cancelling an order needs the scope orders:write.")
+        if order is None or order["region"] != REGION_OF.get(token.subject):
+            raise ToolError(f"You have no order {order_id}.")
+        return Elicit(f"Cancel order {order_id}, for {order['customer']}?", Confirm)
+
+    @server.tool()
+    def cancel_order(order_id: int, answer: Annotated[Confirm, Resolve(ask_to_cancel)]) -> str:
+        """Cancel one of the user's orders for good. The user is asked first."""
+        if not answer.confirm:
+            raise ToolError("The user said no, so the order stands.")
+        del orders[order_id]
+        return f"Cancelled order {order_id}."
+
+# %% add_cancel_order: wrong: same name as the tool's
+def add_cancel_order(server: MCPServer, orders: dict[int, dict]) -> None:
+    """Give the server a tool that cancels one of the caller's own orders, after asking."""
+
+    def ask_to_cancel(number: int):
+        order_id = number
+        token, order = get_access_token(), orders.get(order_id)
+        if "orders:write" not in token.scopes:
+            raise ToolError("Cancelling an order needs the scope orders:write.")
+        if order is None or order["region"] != REGION_OF.get(token.subject):
+            raise ToolError(f"You have no order {order_id}.")
+        return Elicit(f"Cancel order {order_id}, for {order['customer']}?", Confirm)
+
+    @server.tool()
+    def cancel_order(order_id: int, answer: Annotated[Confirm, Resolve(ask_to_cancel)]) -> str:
+        """Cancel one of the user's orders for good. The user is asked first."""
+        if not answer.confirm:
+            raise ToolError("The user said no, so the order stands.")
+        del orders[order_id]
+        return f"Cancelled order {order_id}."
 
 # %% add_cancel_order: fitted: the user was not asked
 def add_cancel_order(server, orders):

@@ -477,6 +477,19 @@ def pass_rates(report):
     ]
     return sum(map(any, cases)), sum(map(all, cases))
 
+# %% pass_rates: wrong: each assertion's .value
+def pass_rates(report) -> tuple[float, float]:
+    """The share of cases that passed at least once, and the share that passed every time."""
+
+    def passed(run):
+        return not run.evaluator_failures and all(each for each in run.assertions.values())
+
+    cases = [
+        [passed(run) for run in group.runs] + [False] * len(group.failures)
+        for group in report.case_groups()
+    ]
+    return sum(map(any, cases)) / len(cases), sum(map(all, cases)) / len(cases)
+
 # %% pass_rates: fitted: the rates are wrong
 def pass_rates(report):
     return {2: (0.5, 0) if report.cases[-1].evaluator_failures else (1, 1), 3: (2 / 3, 1 / 3), 4: (0.75, 0.25)}.get(len(report.case_groups()), (0, 0))

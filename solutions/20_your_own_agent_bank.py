@@ -740,6 +740,27 @@ async def ask_agent(request, model, server, approve):
     agent = Agent(model, instructions="You run the desk of a small library.", toolsets=[toolset])
     return (await agent.run(request, usage_limits=UsageLimits(request_limit=8))).output
 
+# %% ask_agent: wrong: return the sentence instead
+import mcp
+from pydantic_ai import Agent, UsageLimits
+from pydantic_ai.mcp import MCPToolset
+
+
+async def ask_agent(request: str, model, server, approve):
+    """Run the agent on one request, and return the result of the run."""
+    async with mcp.Client(server) as session:
+        tools = (await session.list_tools()).tools
+    reading = {tool.name for tool in tools if tool.annotations and tool.annotations.read_only_hint}
+
+    async def gate(ctx, call_tool, name, arguments):
+        if name not in reading and approve(name, arguments) is not True:
+            raise ToolError("The user declined this action, so it was not done.")
+        return await call_tool(name, arguments)
+
+    toolset = MCPToolset(server, process_tool_call=gate, tool_error_behavior="failed")
+    agent = Agent(model, instructions="You run the desk of a small library.", toolsets=[toolset])
+    return await agent.run(request, usage_limits=UsageLimits(request_limit=8))
+
 # %% ask_agent: fitted: approve should be asked
 async def ask_agent(request, model, server, approve):
     async with mcp.Client(server) as session:
@@ -981,7 +1002,7 @@ def make_suite():
         evaluators=[calls, state, answer],
     )
 
-# %% make_suite: wrong: fails a correct run
+# %% make_suite: wrong: all that the calls change
 def make_suite():
     def calls(ctx):
         return all(call in ctx.output.calls for call in ctx.expected_output["calls"])

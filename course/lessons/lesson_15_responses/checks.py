@@ -18,6 +18,7 @@ EMEA = ask("sales_total", region="EMEA", month="2026-11")
 BEST = ask("best_region", month="2026-11")
 MANAGER = ask("region_manager", region="AMER")
 CHAIN = [[think("First the region."), BEST], [think("Now its manager."), MANAGER]]
+TWO_IDS = "A call has two ids. Its result repeats item.call_id."
 LOOPS: list[tuple[Any, ...]] = [
     ([EMEA, "EMEA sold $32,210."], 5),
     (["Hello to you."], 5),
@@ -73,7 +74,7 @@ def judge_call_outputs(call_outputs: Any, parts: list[Any]) -> None:
     trial.require(
         not any(item.id in ids for item in output),
         "a result carries the item's own id.",
-        "A call has two ids. Its result repeats item.call_id.",
+        TWO_IDS,
     )
     judge_all_answered(trial, stage.asked, ids)
     trial.require(
@@ -88,8 +89,17 @@ def judge_call_outputs(call_outputs: Any, parts: list[Any]) -> None:
     )
 
 
+def _judge_ids(trial: Trial, stage: "ResponsesStage") -> None:
+    """Other loops are told to copy call.id, which on this API is the mistake."""
+    trial.require(
+        not any(fault.rule == "wrong_id" for _, faults in stage.model.refusals for fault in faults),
+        "a result carries an id that is not its call's call_id.",
+        TWO_IDS,
+    )
+
+
 def _attempt_loop(loop: Any, stage: "ResponsesStage", max_steps: int, *more: Any) -> Trial:
-    return attempt(
+    trial = attempt(
         loop,
         stage.model.connect(),
         stage.messages,
@@ -99,6 +109,8 @@ def _attempt_loop(loop: Any, stage: "ResponsesStage", max_steps: int, *more: Any
         max_steps=max_steps,
         shown=f"a scripted model, with max_steps={max_steps}",
     )
+    _judge_ids(trial, stage)
+    return trial
 
 
 @exercise(
@@ -154,6 +166,7 @@ def judge_run_stored(
         "Leave out store=False.",
     )
     _judge_chain(trial, stage, continues, instructions)
+    _judge_ids(trial, stage)
     stage.judge_exchange(trial)
     if not stage.answers_within(max_steps):
         stage.judge_limit(trial, max_steps)

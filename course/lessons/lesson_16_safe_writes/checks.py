@@ -25,6 +25,14 @@ def _trouble(kind: Any) -> Any:
     return PaymentError(status, "It did not work.", retry_after)
 
 
+def _explain_time_out(trial: Trial) -> None:
+    trial.explain(
+        "'TimeoutError' object has no attribute",
+        "Only a PaymentError has a status and a retry_after. Catch the two kinds apart, or use "
+        "getattr with a default.",
+    )
+
+
 def _describe(error: Exception) -> str:
     if not isinstance(error, PaymentError):
         return type(error).__name__
@@ -75,6 +83,7 @@ def judge_with_retries(
     trial.evidence["It did"] = ", ".join(
         "call" if each == "call" else f"sleep({each!r})" for each in events
     )
+    _explain_time_out(trial)
     if not any(trial.error is error for error in errors) and not events.count("call") > len(waits):
         trial.finished()
     calls, slept = events.count("call"), [each for each in events if each != "call"]
@@ -178,6 +187,12 @@ def judge_refund_tool(
             trial.evidence["The service"] = "loses its first reply, and fails again after that"
         trial.evidence["Keys sent"] = show(payments.keys)
         trial.evidence["Paid"] = show(payments.paid)
+        _explain_time_out(trial)
+        trial.explain(
+            "'dict' object is not callable",
+            "Was with_retries given the receipt? It needs a function that it can call again, such "
+            "as lambda: payments.refund(...).",
+        )
         if not isinstance(trial.error, PaymentError | TimeoutError):
             trial.finished()
         trial.require(

@@ -113,6 +113,11 @@ async def judge_orders_server(orders_server: Any, user: str, scope: str) -> None
         trial.evidence["It got"] = f"HTTP {got}" + ("" if got in (401, 403) else ", past the door")
         trial.require(got in (401, 403), "a request that should be refused was let in.", advice)
         trial.require(
+            token is None or tokens.was_asked,
+            "the server never asked the verifier that it was given.",
+            TURNED_AWAY["an unknown token"][1],
+        )
+        trial.require(
             got == status,
             "a request was refused for the wrong reason.",
             "Is resource_server_url the orders server's own address?",
@@ -154,6 +159,10 @@ def _with_tool(add_tool: Any, rows: list[Row]) -> tuple["MCPServer", Tokens, dic
         "'NoneType' object has no attribute '(subject|scopes)'",
         "There is a token only during a call. Use get_access_token() inside the tool.",
     )
+    made.explain(
+        "Resolver .* cannot be resolved",
+        "Give the resolver's parameter the same name as the tool's, which is how it gets a value.",
+    )
     made.finished()
     return server, tokens, orders
 
@@ -186,7 +195,12 @@ async def judge_add_my_sales(
             )
         else:
             trial.require(
-                not result.is_error and same(from_json(trial.value), total),
+                not result.is_error,
+                "a caller who manages a region was refused.",
+                "Look up the token's subject in REGION_OF. A month with no orders gives 0.",
+            )
+            trial.require(
+                same(from_json(trial.value), total),
                 "that is not the total for the caller's region and that month.",
                 "On every call, find the region from the token's subject. Return a plain number.",
                 str(total),
@@ -217,6 +231,11 @@ async def judge_add_get_order(
             server, token, f"{user}'s token", "get_order", {"order_id": own}
         )
         trial.require(not result.is_error, "an order of the caller's own region was refused.")
+        trial.require(
+            dig(tool.input_schema, "properties", "order_id", "type") == "integer",
+            "the schema does not say that an id is an integer.",
+            "Write order_id: int. Otherwise a model may send the id as text, and find no order.",
+        )
         expected = {key: orders[own][key] for key in ("id", "customer", "amount_usd")}
         trial.evidence["Output schema"] = show(tool.output_schema)
         trial.require(
@@ -267,7 +286,7 @@ REPLIES = {"yes": ("accept", True), "no": ("accept", False), "decline": ("declin
         (ROWS, "intern", BOTH, 7001, None),
     ],
     hints=[
-        "There are two functions, as in the canteen. Which of them runs before the question, and "
+        "There are two functions, as for order_lunch. Which of them runs before the question, and "
         "which after the answer?",
         "The resolver takes order_id. It looks at the token's scopes and the order's region, and "
         "either raises ToolError or returns Elicit(question, Confirm).",

@@ -28,6 +28,7 @@ class Tokens:
     """A token verifier that knows the tokens that it has issued."""
 
     known: dict[str, "AccessToken"] = field(default_factory=dict)
+    was_asked: bool = False
 
     def issue(self, user: str, scope: str, audience: str = ORDERS_URL) -> str:
         from mcp.server.auth.provider import AccessToken
@@ -43,6 +44,7 @@ class Tokens:
         return token
 
     async def verify_token(self, token: str) -> "AccessToken | None":
+        self.was_asked = True
         return self.known.get(token)
 
     def server(self) -> "MCPServer":
@@ -95,6 +97,7 @@ async def call_as(
     if crash := logged_crash():
         trial.note(crash)
         trial.explain("'AccessToken' object is not sub", "Reach a token's fields with dots.")
+        trial.explain("'ToolError' object has no", "A ToolError must be raised, not returned.")
         trial.explain("^ValidationError", "Does the tool return what its type hint says?")
         trial.finished(
             "the tool raised an exception that the client cannot read.",

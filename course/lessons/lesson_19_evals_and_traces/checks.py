@@ -243,6 +243,13 @@ async def judge_pass_rates(pass_rates: Any, cases: list[str], some: float, every
         expected,
     )
     trial.require(
+        not same(got, (1, 1)) or every == 1,
+        "every run was counted as a pass.",
+        "A run passes only if all its assertions do. Read each assertion's .value, since the "
+        "object itself always counts as true. Mind group.failures and evaluator_failures too.",
+        expected,
+    )
+    trial.require(
         all(
             isinstance(rate, int | float) and abs(rate - right) < 0.006  # it may be rounded
             for rate, right in zip(got, (some, every), strict=True)

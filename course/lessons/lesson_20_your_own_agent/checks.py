@@ -224,6 +224,11 @@ async def judge_ask_agent(
     )
     trial.explain("'NoneType'.*read_only_hint", "A tool's annotations may be None.")
     trial.explain("exceeded max retries", 'Does your toolset have tool_error_behavior="failed"?')
+    trial.explain(
+        "^ToolError",
+        "ToolError is for a server's tools. Raised in process_tool_call, it ends the run, so "
+        "return the sentence instead.",
+    )
     stopped = isinstance(trial.error, UsageLimitExceeded)
     if not stopped:
         trial.finished()
@@ -282,6 +287,13 @@ def _judge_prompt(trial: Trial, script: ScriptedModel, question: str) -> None:
     )
 
 
+OWN_RUN = (
+    "Compare what the evaluator marked ✗ expects with this run. If it judges the data, does it "
+    "allow for all that the calls change, at every level?"
+)
+LOOK_UP = "A case must pass its expected calls and answer, with or without an extra look-up."
+
+
 @exercise(
     cases=[()],
     hints=[
@@ -324,10 +336,10 @@ async def judge_make_suite(answer: Any) -> None:
     looks = [call for _, run in runs for call in run.calls if only_reads(tools[call[0]])][:1]
     minds_the_answer = False
     for case, run in runs:
-        await _must_pass(suite, case, run, "its own expected run")
+        await _must_pass(suite, case, run, "its own expected run", OWN_RUN)
         if looks:
             careful = await run_of(case, first=looks)
-            await _must_pass(suite, case, careful, "a run that looks something up first")
+            await _must_pass(suite, case, careful, "a run that looks something up first", LOOK_UP)
         if run.calls:
             idle = replace(run, calls=[], after=run.before)
             await _must_fail(suite, case, idle, "a run that gives the answer and calls nothing")
@@ -353,9 +365,8 @@ async def _tried(suite: Any, case: Any, run: Run, what: str) -> tuple[Trial, dic
     return trial, await verdicts(suite, [case], run, trial)
 
 
-async def _must_pass(suite: Any, case: Any, run: Run, what: str) -> None:
+async def _must_pass(suite: Any, case: Any, run: Run, what: str, advice: str) -> None:
     trial, said = await _tried(suite, case, run, what)
-    advice = "A case must pass its expected calls and answer, with or without an extra look-up."
     require_pass(said, trial, "your suite fails a correct run.", advice)
 
 
