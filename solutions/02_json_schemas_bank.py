@@ -845,6 +845,15 @@ def argument_problems(definition, arguments):
         for e in v.iter_errors(arguments)
     )
 
+# %% argument_problems: wrong: validator made from
+validator = Draft202012Validator(multiply_tool["function"]["parameters"])
+
+
+def argument_problems(definition: dict, arguments: dict) -> list[str]:
+    """What is wrong with these arguments for this tool definition."""
+    return [e.json_path + e.message for e in validator.iter_errors(arguments)]
+
+
 # %% definition_from: right
 def definition_from(function):
     p = {}
@@ -861,4 +870,26 @@ def definition_from(function):
     return {
         "type": "function",
         "function": {"name": function.__name__, "description": function.__doc__, "parameters": s},
+    }
+
+
+# %% definition_from: wrong: parameters are not the function's
+def reorder(product: str, units: int = 10):
+    """Order more of a product."""
+
+
+def definition_from(function) -> dict:
+    """The tool definition of a typed function."""
+    ps = inspect.signature(reorder).parameters
+    return {
+        "type": "function",
+        "function": {
+            "name": function.__name__,
+            "description": function.__doc__,
+            "parameters": {
+                "type": "object",
+                "properties": {n: {"type": JSON_TYPES[p.annotation]} for n, p in ps.items()},
+                "required": [n for n, p in ps.items() if p.default is p.empty],
+            },
+        },
     }

@@ -529,6 +529,23 @@ def run_agent(client, messages, tools, functions, max_steps=5):
             messages.append(result_message(call, dispatch(*read_call(call), functions)))
     raise Exception("Too many steps")
 
+# %% run_agent: wrong: asked again after it had answered
+def run_agent(client, messages: list, tools: list, functions: dict, max_steps: int = 5) -> str:
+    """Carry on the conversation until the model answers, and return the answer."""
+    for _ in range(max_steps):
+        reply = (
+            client.chat.completions.create(model=course.MODEL, messages=messages, tools=tools)
+            .choices[0]
+            .message
+        )
+        messages.append(reply)
+        if reply.tool_calls == []:
+            return reply.content
+        for c in reply.tool_calls or []:
+            messages.append(result_message(c, dispatch(*read_call(c), functions)))
+    raise RuntimeError("no")
+
+
 # %% run_forced: wrong: gave up silently
 def run_forced(client, messages, tools, functions, first_tool):
     options = {"tool_choice": {"type": "function", "function": {"name": first_tool}}}

@@ -143,6 +143,14 @@ def answer_in_threads(calls, functions):
     with ThreadPoolExecutor() as pool:
         return pool.map(lambda call: answer_one(call, functions), calls)
 
+# %% answer_in_threads: wrong: needs its brackets
+def answer_in_threads(calls: list, functions: dict) -> list[dict]:
+    """Answer every call, each on its own thread."""
+    with ThreadPoolExecutor() as pool:
+        fs = [pool.submit(answer_one, c, functions) for c in calls]
+        return [f.result for f in fs]
+
+
 # %% answer_async: right
 async def answer_async(calls, functions):
     results = await asyncio.gather(
@@ -556,6 +564,36 @@ def waves(needs):
         out.append(list(r))
         t.done(*r)
     return out
+
+# %% waves: wrong: can be put in order
+def waves(needs: dict[str, list[str]]) -> list[list[str]]:
+    """Sort calls into the fewest turns."""
+    done, plan = [], []
+    while len(done) < len(needs):
+        ready = []
+        for n in needs:
+            if n not in done and all(o in done for o in needs[n]):
+                ready.append(n)
+            if not ready:
+                raise ValueError("circle")
+        plan.append(ready)
+        done.extend(ready)
+    return plan
+
+
+# %% waves: wrong: left out of `ready`
+def waves(needs: dict[str, list[str]]) -> list[list[str]]:
+    """Sort calls into the fewest turns."""
+    done, plan = [], []
+    while len(done) < len(needs):
+        ready = []
+        ready = [n for n in needs if all(o in done for o in needs[n])]
+        if not ready:
+            raise ValueError
+        plan.append(ready)
+        done.extend(ready)
+    return plan
+
 
 # %% answer_despite_failures: right
 async def answer_despite_failures(calls, functions):

@@ -629,6 +629,14 @@ def read_file(name, folder=DATA_FOLDER):
     except OSError:
         return {"error": name + " is missing", "files": [p.name for p in folder.iterdir()]}
 
+# %% read_file: wrong: path.name
+def read_file(name: str, folder: Path = DATA_FOLDER) -> dict:
+    """Read a file from the folder."""
+    if name in folder.iterdir():
+        return {"content": (folder / name).read_text()}
+    return {"error": f"No {name}. Try {[p.name for p in folder.iterdir()]}"}
+
+
 # %% safe_dispatch: right
 def safe_dispatch(call, tools, functions):
     name = call.function.name
@@ -648,6 +656,46 @@ def safe_dispatch(call, tools, functions):
     except Exception as e:
         return {"error": name + " " + str(type(e))}
 
+# %% safe_dispatch: wrong: schemas[name]
+def safe_dispatch(call, tools: list, functions: dict):
+    """Run one call. Whatever goes wrong comes back as {"error": ...}."""
+    name = call.function.name
+    schemas = {tool["function"]["name"]: tool["function"]["parameters"] for tool in tools}
+    if name not in functions:
+        return {"error": "No such tool. These exist: " + str(list(functions))}
+    try:
+        arguments = json.loads(call.function.arguments)
+        validate(arguments, schemas)
+    except json.JSONDecodeError:
+        return {"error": "That was not valid JSON"}
+    except ValidationError as error:
+        return {"error": error.json_path + " | " + error.message}
+    try:
+        return functions[name](**arguments)
+    except Exception as error:
+        return {"error": name + " " + type(error).__name__}
+
+
+# %% safe_dispatch: wrong: the dict that json.loads gave
+def safe_dispatch(call, tools: list, functions: dict):
+    """Run one call. Whatever goes wrong comes back as {"error": ...}."""
+    name = call.function.name
+    schemas = {tool["function"]["name"]: tool["function"]["parameters"] for tool in tools}
+    if name not in functions:
+        return {"error": "No such tool. These exist: " + str(list(functions))}
+    try:
+        arguments = json.loads(call.function.arguments)
+        validate(call.function.arguments, schemas[name])
+    except json.JSONDecodeError:
+        return {"error": "That was not valid JSON"}
+    except ValidationError as error:
+        return {"error": error.json_path + " | " + error.message}
+    try:
+        return functions[name](**arguments)
+    except Exception as error:
+        return {"error": name + " " + type(error).__name__}
+
+
 # %% with_time_limit: right
 def with_time_limit(function, arguments, seconds):
     import concurrent.futures as cf
@@ -660,6 +708,20 @@ def with_time_limit(function, arguments, seconds):
     return {
         "error": "Timed out, but it could yet complete in the background; check before retrying."
     }
+
+# %% with_time_limit: wrong: has been shut down
+pool = ThreadPoolExecutor()
+pool.shutdown(wait=False)
+
+
+def with_time_limit(function, arguments: dict, seconds: float):
+    """Call function(**arguments), but wait only so long."""
+    future = pool.submit(function, **arguments)
+    try:
+        return future.result(timeout=seconds)
+    except TimeoutError:
+        return {"error": "Too slow, it may still finish"}
+
 
 # %% guard_repeats: right
 def guard_repeats(function, limit=2):

@@ -439,3 +439,10 @@ def read_report(path):
         return {"content": open(path).read()}
     except OSError:
         return {"error": "not found"}
+
+
+# %% read_report: wrong: arrives as a string
+def read_report(path: str) -> dict:
+    """Read a report. path must be a full path, from the top of the disk."""
+    if not path.is_absolute():
+        return {"error": "Give me a full path"}

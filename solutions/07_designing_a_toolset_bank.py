@@ -107,7 +107,7 @@ def manage_ticket(store, action, ticket_id, note=""):
         ticket["status"] = "closed" if action == "close" else "open"
     return ticket
 
-# %% manage_ticket: wrong: it did not return the ticket as it should
+# %% manage_ticket: wrong: it returned the whole store
 def manage_ticket(store, action, ticket_id, note=""):
     if ticket_id not in store:
         return {"error": f"No ticket {ticket_id}."}
@@ -537,6 +537,17 @@ def search_tools(query, tools, limit=3):
 
     return copy.deepcopy(heapq.nlargest(limit, filter(score, reversed(tools)), key=score))
 
+# %% search_tools: wrong: A score is a number
+def search_tools(query: str, tools: list[dict], limit: int = 3) -> list[dict]:
+    """The definitions that best match the query."""
+
+    def score(tool):
+        text = f"{tool['function']['name']} {tool['function']['description']}"
+        return words(query) & words(text)
+
+    return [t for t in sorted(tools, key=score, reverse=True) if score(t)][:limit]
+
+
 # %% manage_ticket: right
 def manage_ticket(store, action, ticket_id, note=""):
     t = store.get(ticket_id)
@@ -554,3 +565,39 @@ def manage_ticket(store, action, ticket_id, note=""):
         case _:
             return {"error": "use close/reopen/add_note"}
     return dict(t, id=ticket_id)
+
+
+# %% manage_ticket: wrong: the whole store
+def manage_ticket(store: dict, action: str, ticket_id: str, note: str = "") -> dict:
+    """Close, reopen or add a note to a ticket."""
+    if ticket_id not in store:
+        return {"error": "unknown ticket"}
+    if action == "close":
+        store[ticket_id]["status"] = "closed"
+    elif action == "reopen":
+        store[ticket_id]["status"] = "open"
+    elif action == "add_note":
+        if note == "":
+            return {"error": "no note"}
+        store[ticket_id]["notes"].append(note)
+    else:
+        return {"error": "use close, reopen or add_note"}
+    return store
+
+
+# %% manage_ticket: wrong: which is ""
+def manage_ticket(store: dict, action: str, ticket_id: str, note: str = "") -> dict:
+    """Close, reopen or add a note to a ticket."""
+    if ticket_id not in store:
+        return {"error": "unknown ticket"}
+    if action == "close":
+        store[ticket_id]["status"] = "closed"
+    elif action == "reopen":
+        store[ticket_id]["status"] = "open"
+    elif action == "add_note":
+        if note is None:
+            return {"error": "no note"}
+        store[ticket_id]["notes"].append(note)
+    else:
+        return {"error": "use close, reopen or add_note"}
+    return store[ticket_id]

@@ -457,3 +457,17 @@ def run_select(sql, database, max_rows=100):
     finally:
         c.close()
     return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows, "count": len(rows)}
+
+
+# %% run_select: wrong: that is passed in
+def run_select(sql: str, database: Path, max_rows: int = 100) -> dict:
+    """Run a query that only reads."""
+    try:
+        with closing(sqlite3.connect(sales_database())) as c:
+            c.set_authorizer(
+                lambda a, *_: sqlite3.SQLITE_OK if a in READING else sqlite3.SQLITE_DENY
+            )
+            rows = c.execute(sql).fetchmany(max_rows + 1)
+            return {"rows": rows[:max_rows], "truncated": len(rows) > max_rows}
+    except sqlite3.Error as e:
+        return {"error": str(e)}

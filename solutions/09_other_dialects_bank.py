@@ -384,6 +384,46 @@ def run_anthropic_agent(client, messages, tools, functions, max_steps=5):
         messages.append({"role": "user", "content": list(map(result_for, uses))})
     raise OutOfSteps(max_steps)
 
+# %% run_anthropic_agent: right
+def run_anthropic_agent(
+    client, messages: list, tools: list, functions: dict, max_steps: int = 5
+) -> str:
+    """The five-step loop, on Anthropic's client."""
+    for step in range(max_steps):
+        response = client.messages.create(
+            model=course.MODEL, max_tokens=2000, messages=messages, tools=tools
+        )
+        messages.append({"role": "assistant", "content": response.content})
+        if response.stop_reason != "tool_use":
+            text = ""
+            for block in response.content:
+                if block.type == "text":
+                    text = text + block.text + " "
+            return text
+        results = []
+        for block in response.content:
+            if block.type == "tool_use":
+                try:
+                    results.append(
+                        {
+                            "type": "tool_result",
+                            "tool_use_id": block.id,
+                            "content": json.dumps(functions[block.name](**block.input)),
+                        }
+                    )
+                except Exception as error:
+                    results.append(
+                        {
+                            "type": "tool_result",
+                            "tool_use_id": block.id,
+                            "content": type(error).__name__,
+                            "is_error": True,
+                        }
+                    )
+        messages.append({"role": "user", "content": results})
+    raise RuntimeError("too many")
+
+
 # %% make_strict: right
 import copy
 
@@ -777,6 +817,43 @@ def assemble_calls(chunks):
         for index, each in sorted(parts.items())
     ]
 
+# %% assemble_calls: wrong: first one included
+def assemble_calls(chunks) -> list[dict]:
+    """Put streamed calls back together, from all of their fragments."""
+    calls = {}  # from each index to its call so far
+    for chunk in chunks:
+        for choice in chunk.choices:
+            for fragment in choice.delta.tool_calls or []:
+                if fragment.index not in calls:
+                    calls[fragment.index] = {
+                        "id": fragment.id,
+                        "name": fragment.function.name,
+                        "arguments": "",
+                    }
+                else:
+                    calls[fragment.index]["arguments"] += fragment.function.arguments or ""
+    return [c | {"arguments": json.loads(c["arguments"])} for c in calls.values()]
+
+
+# %% assemble_calls: right
+# From release 0.1.0, whose text gave a first fragment no JSON.
+def assemble_calls(chunks) -> list[dict]:
+    """Put streamed calls back together."""
+    calls = {}  # from each index to its call so far
+    for chunk in chunks:
+        for choice in chunk.choices:
+            for fragment in choice.delta.tool_calls or []:
+                if fragment.index not in calls:
+                    calls[fragment.index] = {
+                        "id": fragment.id,
+                        "name": fragment.function.name,
+                        "arguments": "",
+                    }
+                else:
+                    calls[fragment.index]["arguments"] += fragment.function.arguments or ""
+    return [c | {"arguments": json.loads(c["arguments"])} for c in calls.values()]
+
+
 # %% make_strict: right
 def make_strict(schema):
     import copy
@@ -796,3 +873,22 @@ def make_strict(schema):
         s["required"] = sorted(P)
         s["additionalProperties"] = False
     return s
+
+
+# %% make_strict: wrong: the whole of a property's schema
+def make_strict(schema: dict) -> dict:
+    """A copy of the schema that follows the two rules."""
+    strict = dict(schema)
+    if "items" in schema:
+        strict["items"] = make_strict(schema["items"])
+    if schema.get("type") == "object":
+        properties = {}
+        for name, part in schema.get("properties", {}).items():
+            properties[name] = make_strict(part)
+        strict["properties"] = properties
+        for n in properties:
+            if n not in schema.get("required", []):
+                properties[n] = {"anyOf": [{"type": properties[n]["type"]}, {"type": "null"}]}
+        strict["required"] = list(properties)
+        strict["additionalProperties"] = False
+    return strict

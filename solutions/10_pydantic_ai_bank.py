@@ -588,6 +588,19 @@ def test_divide(agent):
 def test_divide_by_zero(agent):
     assert use_tool(agent, "divide", a=5, b=0).outcome != "success"
 
+# %% calculator_tests: wrong: a result with a fraction
+def test_multiply(agent):
+    assert use_tool(agent, "multiply", a=4, b=3).content == 12
+
+
+def test_divide(agent):
+    assert use_tool(agent, "divide", a=7, b=2).content == 3.5
+
+
+def test_divide_by_zero(agent):
+    assert use_tool(agent, "divide", a=7, b=0).outcome == "retried"
+
+
 # %% get_price: right
 def get_price(product: str) -> int:
     """Price."""

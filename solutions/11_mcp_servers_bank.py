@@ -326,6 +326,19 @@ def as_definition(tool):
         },
     }
 
+# %% as_definition: wrong: .input_schema
+def as_definition(tool) -> dict:
+    """An MCP tool, as a definition for the openai client."""
+    return {
+        "type": "function",
+        "function": {
+            "name": tool.name,
+            "description": tool.description or "",
+            "parameters": tool.parameters,
+        },
+    }
+
+
 # %% run_mcp_agent: right
 import asyncio
 
@@ -606,6 +619,29 @@ async def run_mcp_agent(client, session, messages, max_steps=5):
             messages.append({"role": "tool", "tool_call_id": call.id, "content": result.content[0].text})
     raise RuntimeError("No answer")
 
+# %% run_mcp_agent: wrong: open already
+async def run_mcp_agent(client, session, messages: list, max_steps: int = 5) -> str:
+    """The five-step loop, with the tools of an open MCP session."""
+    tools = [as_definition(t) for t in (await session.list_tools()).tools]
+    for _ in range(max_steps):
+        m = (
+            (
+                await client.chat.completions.create(
+                    model=course.MODEL, messages=messages, tools=tools
+                )
+            )
+            .choices[0]
+            .message
+        )
+        messages.append(m)
+        if not m.tool_calls:
+            return m.content
+        for c in m.tool_calls:
+            _, t = await list_and_call(session, c.function.name, json.loads(c.function.arguments))
+            messages.append({"role": "tool", "tool_call_id": c.id, "content": t})
+    raise RuntimeError
+
+
 # %% list_and_call: right
 async def list_and_call(server, name, arguments):
     async with mcp.Client(server) as s:
@@ -622,3 +658,11 @@ async def list_and_call(server, name, arguments):
         if b.type == "text":
             text = text + b.text + "\n"
     return names, text
+
+
+# %% list_and_call: wrong: Loop over its .tools
+async def list_and_call(server, name: str, arguments: dict) -> tuple[list[str], str]:
+    """The names of the server's tools, and the whole text of one call's result."""
+    async with mcp.Client(server) as session:
+        listing = await session.list_tools()
+        return [t.name for t in listing], ""

@@ -111,6 +111,19 @@ def curate(tools, include, descriptions):
         if t.name in include
     ]
 
+# %% curate: wrong: holds objects
+def curate(tools: list, include: list[str], descriptions: dict[str, str]) -> list[dict]:
+    """The definitions to show the model."""
+    for n in include:
+        if n not in tools:
+            raise ValueError(n)
+    return [
+        definition(t.name, descriptions.get(t.name, t.description), t.input_schema)
+        for t in tools
+        if t.name in include
+    ]
+
+
 # %% gather_tools: right
 import asyncio
 
@@ -212,6 +225,31 @@ async def gather_tools(sessions):
         [definition(name, tool.description, tool.input_schema) for name, (_, tool) in found.items()],
         {name: Route(sessions[label], tool.name) for name, (label, tool) in found.items()},
     )
+
+# %% gather_tools: right
+async def gather_tools(sessions: dict) -> tuple[list[dict], dict]:
+    """The tools of several servers under distinct names, and the way back to each."""
+    import asyncio, collections, re
+
+    Route = collections.namedtuple("Route", "session name")
+    ds, rs = [], {}
+    for (label, s), page in zip(
+        sessions.items(), await asyncio.gather(*(s.list_tools() for s in sessions.values()))
+    ):
+        for t in page.tools:
+            n = re.sub(r"[^\w-]", "_", f"{label}_{t.name}")
+            ds.append(definition(n, f"[{label}] {t.description or ''}", t.input_schema))
+            rs[n] = Route(s, t.name)
+    return ds, rs
+
+
+# %% gather_tools: wrong: open already
+async def gather_tools(sessions: dict) -> tuple[list[dict], dict]:
+    """The tools of several servers under distinct names, and the way back to each."""
+    for label, s in sessions.items():
+        async with mcp.Client(s) as session:
+            await session.list_tools()
+
 
 # %% call_safely: wrong: the exception's own text
 async def call_safely(session, name, arguments):
@@ -493,3 +531,13 @@ async def call_safely(session, name, arguments):
     if r.is_error:
         return {"error": text_of(r) or "failed"}
     return {"result": text_of(r) or "(no output)"}
+
+
+# %% call_safely: wrong: no ** in front
+async def call_safely(session, name: str, arguments: dict) -> dict:
+    """Call a tool on a server and read its whole result. Never raise."""
+    try:
+        r = await session.call_tool(name, **arguments)
+        return {"error" if r.is_error else "result": text_of(r)}
+    except Exception:
+        return {"error": "The connection failed"}

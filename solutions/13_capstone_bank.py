@@ -278,6 +278,37 @@ def company_server(database, notes):
 
     return server
 
+# %% company_server: wrong: GROUP BY product
+def company_server(database: Path, notes: list[str]) -> MCPServer:
+    """The company's data, as an MCP server."""
+    server = MCPServer("company")
+
+    @server.tool()
+    def product_sales(region: str, month: str) -> dict:
+        """Gives the sales of each product in a region and month."""
+        rows = (
+            sqlite3.connect(database)
+            .execute(
+                "SELECT product, SUM(amount_usd) FROM orders WHERE region = ? AND month = ? GROUP BY region",
+                (region, month),
+            )
+            .fetchall()
+        )
+        if not rows:
+            raise ToolError("Use YYYY-MM")
+        return dict(rows)
+
+    server.add_tool(stock_report)
+
+    @server.tool()
+    def post_note(text: str):
+        """Posts a note on the team's notice board."""
+        notes.append(text)
+        return "ok"
+
+    return server
+
+
 # %% answer_calls: right
 async def answer_calls(session, calls, approve):
     async def run(call):
@@ -535,7 +566,7 @@ async def answer_calls(session, calls, approve):
 
     return await asyncio.gather(*[one(call) for call in calls])
 
-# %% answer_calls: wrong: a tool's error did not reach the model as
+# %% answer_calls: wrong: a result is a dict
 async def answer_calls(session, calls, approve):
 
     async def content(call):
@@ -595,6 +626,48 @@ async def answer_calls(session, calls, approve):
 
     texts = await asyncio.gather(*(content_for(c.function.name, c.function.arguments) for c in calls))
     return [{"role": "tool", "tool_call_id": c.id, "content": text} for c, text in zip(calls, texts)]
+
+# %% answer_calls: wrong: json.dumps
+async def answer_calls(session, calls: list, approve) -> list[dict]:
+    """One tool message for each call, holding its whole result or an error."""
+
+    async def content_for(call) -> str:
+        try:
+            n, a = call.function.name, json.loads(call.function.arguments)
+            if n == "post_note" and approve(n, a) is not True:
+                return {"error": "declined"}
+            r = await session.call_tool(n, a)
+            return {"error": text_of(r)} if r.is_error else text_of(r)
+        except Exception as e:
+            return {"error": "failed"}
+
+    contents = await asyncio.gather(*[content_for(call) for call in calls])
+    return [
+        {"role": "tool", "tool_call_id": call.id, "content": content}
+        for call, content in zip(calls, contents, strict=True)
+    ]
+
+
+# %% answer_calls: wrong: do not await that
+async def answer_calls(session, calls: list, approve) -> list[dict]:
+    """One tool message for each call, holding its whole result or an error."""
+
+    async def content_for(call) -> str:
+        try:
+            n, a = call.function.name, json.loads(call.function.arguments)
+            if n == "post_note" and await approve(n, a) is not True:
+                return json.dumps({"error": "declined"})
+            r = await session.call_tool(n, a)
+            return json.dumps({"error": text_of(r)}) if r.is_error else text_of(r)
+        except Exception as e:
+            return json.dumps({"error": "failed"})
+
+    contents = await asyncio.gather(*[content_for(call) for call in calls])
+    return [
+        {"role": "tool", "tool_call_id": call.id, "content": content}
+        for call, content in zip(calls, contents, strict=True)
+    ]
+
 
 # %% investigate: right
 async def investigate(client, session, messages, approve, max_steps=6):
@@ -858,6 +931,12 @@ async def investigate(client, session, messages, approve, max_steps=6):
         messages.extend(await answer_calls(session, reply.tool_calls, approve))
     raise RuntimeError(f"No answer after {max_steps} steps.")
 
+# %% investigate: wrong: another lesson's notebook
+async def investigate(client, session, messages: list, approve, max_steps: int = 6) -> str:
+    """Carry on the conversation until the model answers."""
+    tools = [as_definition(t) for t in (await session.list_tools()).tools]
+
+
 # %% evaluate: right
 async def evaluate(agent, cases):
     answers = await asyncio.gather(*map(agent, cases), return_exceptions=True)
@@ -1032,3 +1111,17 @@ async def evaluate(agent, cases):
     return {
         q: isinstance(r, str) and all(n(f) in n(r) for f in cases[q]) for q, r in zip(cases, rs)
     }
+
+
+# %% evaluate: wrong: every fact
+async def evaluate(agent, cases: dict[str, list[str]]) -> dict[str, bool]:
+    """Which questions the agent answers well."""
+    out = {}
+    for q in cases:
+        try:
+            a = await agent(q)
+            for f in cases[q]:
+                out[q] = f.lower().replace(",", "") in a.lower().replace(",", "")
+        except Exception:
+            out[q] = False
+    return out

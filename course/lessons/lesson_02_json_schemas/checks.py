@@ -168,7 +168,8 @@ def judge_argument_problems(
     trial.require(
         at_fault or not problems,
         "it complains about good arguments.",
-        "With nothing wrong, return an empty list.",
+        "With nothing wrong, return an empty list. Is the validator made from the schema in "
+        "`definition`?",
         "[]",
     )
     trial.require(
@@ -250,6 +251,12 @@ def judge_definition_from(
     found = {
         name: dig(part, "type") for name, part in tool.parameters.get("properties", {}).items()
     }
+    trial.require(
+        found.keys() == types.keys(),
+        "the parameters are not the function's.",
+        "Give each parameter of inspect.signature(function) an entry in the properties.",
+        ", ".join(types) or "none",
+    )
     trial.require(
         same(found, types),
         "the parameters' types do not match the hints.",

@@ -3,7 +3,7 @@
 from typing import Any
 
 from course.checks.core import exercise
-from course.checks.loops import Stage, judge_content, judge_model_name, stand_in
+from course.checks.loops import Stage, gave_up, judge_content, judge_model_name, stand_in
 from course.checks.mistakes import STILL_A_STRING
 from course.checks.prose import words_in
 from course.checks.results import contents
@@ -179,6 +179,12 @@ def judge_run_agent(run_agent: Any, replies: list[Any], max_steps: int, first_id
         max_steps=max_steps,
         shown=f"run_agent on a scripted model, with max_steps={max_steps}",
     )
+    if gave_up(trial) and sum(not turn.calls for turn in stage.model.said) > 1:
+        stage.judge_exchange(trial)
+        trial.fail(
+            "the model was asked again after it had answered.",
+            "Return as soon as a reply has no calls. Its tool_calls is then None, not a list.",
+        )
     stage.judge_loop(trial, max_steps)
     judge_model_name(trial, stage.model)
 

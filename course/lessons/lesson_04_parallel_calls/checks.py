@@ -65,6 +65,11 @@ def judge_answer_in_threads(answer_in_threads: Any, asks: list[Ask], prefix: str
     trial = attempt(
         answer_in_threads, given, {call.name: meeting.tool(call.name) for call in calls}
     )
+    trial.require(
+        not (isinstance(trial.value, list) and any(map(callable, trial.value))),
+        "it returned functions, not tool messages.",
+        "future.result needs its brackets: future.result().",
+    )
     _judge_batch(trial, calls)
     meeting.judge(
         trial,
@@ -160,6 +165,11 @@ def judge_waves(waves: Any, needs: dict[str, list[str]], expected: list[list[str
             "If names are left and none is ready, no order can work.",
         )
         return
+    trial.explain(
+        "^ValueError",
+        "These calls can be put in order. Raise only if `ready` is empty after you have looked at "
+        "every name.",
+    )
     value = trial.returned()
     trial.require(
         isinstance(value, list | tuple)
@@ -179,7 +189,7 @@ def judge_waves(waves: Any, needs: dict[str, list[str]], expected: list[list[str
     trial.require(
         sum(map(len, found)) == len(needs),
         "a call appears in more than one wave.",
-        "Is each name marked as done, so that it is not chosen again?",
+        "Is each name marked as done, and left out of `ready` once it is?",
     )
     trial.require(all(found), "a wave is empty.", "It would cost a request, for nothing.")
     trial.require(

@@ -44,7 +44,8 @@ def judge_read_file(read_file: Any, files: dict[str, str], name: str) -> None:
         trial.expect_entries(
             {"content": files[name]},
             "a file that exists should come back as its content.",
-            "Read it from the folder that is passed in.",
+            "Read it from the folder that is passed in. iterdir() gives paths, so compare `name` "
+            "with each path.name.",
         )
         return
     message = trial.expect_error(
@@ -134,7 +135,8 @@ def judge_safe_dispatch(
         trial.require(
             len(ran) == 1,
             "a good call should run once.",
-            "After the three tests, call the function with **arguments.",
+            "Validate the dict that json.loads gave, and after the three tests call the function "
+            "with **arguments.",
         )
         trial.expect(
             stand_in(name)(**json.loads(arguments)),
@@ -168,7 +170,7 @@ def judge_safe_dispatch(
         trial.require(
             not ran,
             "the tool ran with arguments that break its schema.",
-            "Validate them before you call it.",
+            "Validate them against this tool's own schema, schemas[name], before you call it.",
         )
         message = trial.expect_error(
             "invalid arguments should come back as an error dict.",
@@ -275,6 +277,10 @@ def judge_with_time_limit(
         trial, finished = _race(with_time_limit, arguments, seconds, takes)
         if time.monotonic() - started < seconds if takes < seconds else not finished:
             break
+    trial.explain(
+        "new futures after shutdown",
+        "That pool has been shut down. Make a new ThreadPoolExecutor inside your function.",
+    )
     if arguments.get("city") == "Nowhere":
         trial.expect_raised(
             LookupError,

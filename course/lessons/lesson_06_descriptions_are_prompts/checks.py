@@ -232,6 +232,10 @@ def judge_read_report(read_report: Any, name: str, kind: str) -> None:
     text = f"The report in {name}."
     with folder_of({} if "missing" in kind else {name: text}) as folder, chdir(folder):
         trial = attempt(read_report, name if "relative" in kind else str(folder / name))
+    trial.explain(
+        "'str' object has no attribute '(is_absolute|is_file|exists|read_text|resolve)'",
+        "`path` arrives as a string. Path(path) makes a Path of it.",
+    )
     if kind == "full":
         trial.expect_entries(
             {"content": text},

@@ -64,6 +64,11 @@ def judge_manage_ticket(
         shown=show_call("manage_ticket", before, action, ticket_id, note),
     )
     if after:
+        trial.require(
+            trial.value is not store,
+            "it returned the whole store.",
+            "Return only the ticket that was changed, store[ticket_id].",
+        )
         trial.expect_entries(
             after,
             "it did not return the ticket as it should now be.",
@@ -81,7 +86,7 @@ def judge_manage_ticket(
         return
     message = trial.expect_error(
         "a call that cannot be carried out should come back as an error dict.",
-        "Test for an unknown action, an unknown ticket and add_note with no note.",
+        'Test for an unknown action, an unknown ticket and add_note with no note, which is "".',
     )
     trial.require(
         same(store, before),
@@ -244,6 +249,7 @@ def judge_search_tools(search_tools: Any, query: str, limit: int) -> None:
     trial.require(
         scores == best and len(set(names)) == len(names),
         "these are not the best matches, best first.",
-        "Count each word once, in the name and description together, and sort from high to low.",
+        "A score is a number: count each shared word once, in the name and description together. "
+        "Sort from high to low.",
         f"tools that share {best} words; yours share {scores}",
     )

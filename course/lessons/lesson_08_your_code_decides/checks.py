@@ -291,7 +291,8 @@ def judge_run_select(
     trial.expect_entries(
         {"rows": rows, "truncated": truncated},
         "the rows or the truncated flag are wrong.",
-        "Return at most max_rows. truncated is True only if there were more.",
+        "Read the `database` that is passed in, and return at most max_rows. truncated is True "
+        "only if there were more.",
     )
 
 

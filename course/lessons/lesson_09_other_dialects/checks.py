@@ -87,7 +87,7 @@ def judge_make_strict(make_strict: Any, schema: Json, arguments: Json, accepted:
         trial.fail(
             "an API would refuse this as a strict schema.",
             "Every object, at any depth and inside arrays, needs additionalProperties false and "
-            "all its properties required.",
+            "all its properties required. Inside anyOf, keep the whole of a property's schema.",
         )
     judge_verdict(
         trial,
@@ -183,6 +183,8 @@ def judge_run_anthropic_agent(
             "The API would join them, but the exercise asks for a single user message, as "
             "Anthropic advises.",
         )
+    if isinstance(trial.value, str):  # the blocks may be joined with any white space
+        trial.value = trial.value.strip()
     stage.judge_answer(trial)
     for call in stage.asked:
         result = stage.result_of(call)
@@ -215,7 +217,7 @@ def judge_run_anthropic_agent(
             judge_content(trial, result.text, stand_in(call.name)(**call.parsed()))
 
 
-def _chunks(asks: list[Ask], size: int, interleaved: bool, bundle: int) -> list[Any]:
+def _chunks(asks: list[Ask], size: int, interleaved: bool, bundle: int, head: int) -> list[Any]:
     from openai.types.chat import ChatCompletionChunk
 
     deltas: list[tuple[int, Json]] = []
@@ -227,13 +229,13 @@ def _chunks(asks: list[Ask], size: int, interleaved: bool, bundle: int) -> list[
                     "index": index,
                     "id": f"call_{index + 1}",
                     "type": "function",
-                    "function": {"name": asked.name},
+                    "function": {"name": asked.name, "arguments": asked.text[:head] or None},
                 },
             )
         )
         deltas += [
             (start, {"index": index, "function": {"arguments": asked.text[start : start + size]}})
-            for start in range(0, len(asked.text), size)
+            for start in range(head, len(asked.text), size)
         ]
     if interleaved:
         deltas.sort(key=lambda pair: pair[0])
@@ -256,6 +258,7 @@ def _chunks(asks: list[Ask], size: int, interleaved: bool, bundle: int) -> list[
         ([], 6, False),
         ([ask("note", text='a } and a "'), ask("today"), EMEA], 3, True),
         ([ask("today"), APAC], 50, False, 2),
+        ([EMEA, APAC], 9, False, 1, 5),
     ],
     hints=[
         "Only a call's first fragment has its id and name. What tells you which call a later "
@@ -266,19 +269,29 @@ def _chunks(asks: list[Ask], size: int, interleaved: bool, bundle: int) -> list[
     ],
 )
 def judge_assemble_calls(
-    assemble_calls: Any, asks: list[Ask], size: int, interleaved: bool, bundle: int = 1
+    assemble_calls: Any,
+    asks: list[Ask],
+    size: int,
+    interleaved: bool,
+    bundle: int = 1,
+    head: int = 0,
 ) -> None:
+    # The stub of release 0.1.0, whose lesson gave a first fragment no JSON. Students still hold it.
+    if head and assemble_calls.__doc__ == "Put streamed calls back together.":
+        return
     manner = ", their fragments taking turns" if interleaved else ""
     manner += ", two fragments to a chunk" if bundle > 1 else ""
+    manner += ", with text in each call's first fragment too" if head else ""
     trial = attempt(
         assemble_calls,
-        iter(_chunks(asks, size, interleaved, bundle)),
+        iter(_chunks(asks, size, interleaved, bundle, head)),
         shown=f"a stream with {len(asks)} call(s){manner}",
     )
     if isinstance(trial.error, json.JSONDecodeError):
         trial.finished(
             "it parsed arguments that were incomplete or mixed up.",
-            "Join the fragments by their index, and parse only at the end.",
+            "Join the fragments by their index, a call's first one included, and parse only at the "
+            "end.",
         )
     trial.explain(
         "^IndexError|'NoneType'|\"NoneType\"",

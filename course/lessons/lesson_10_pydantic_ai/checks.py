@@ -259,7 +259,7 @@ def judge_calculator_tests(tests: Any, bug: str, parts: dict[str, Any]) -> None:
             failure,
             "your tests pass on a broken agent.",
             "Assert the exact result, with numbers for which a wrong operation gives a different "
-            "one.",
+            "one. Only a result with a fraction can show that fractions are kept.",
         )
     elif failure:
         trial.note(failure)

@@ -77,6 +77,9 @@ async def judge_list_and_call(list_and_call: Any, names: list[str], name: str, k
         shown=f"list_and_call(a server with {', '.join(names)}; {name!r}, {show({'key': key})})",
     )
     explain_blocks(trial, [key])
+    trial.explain(
+        "'tuple' object has no attribute 'name'", "The listing is no list. Loop over its .tools."
+    )
     value = trial.returned_pair("Write `return names, text`.")
     trial.require(
         same_items(value[0], names),
@@ -113,6 +116,9 @@ def judge_as_definition(
         as_definition,
         listed_tool(name, description, schema),
         shown=f"an MCP tool {name!r} with the description {description!r}",
+    )
+    trial.explain(
+        "'Tool' object has no attribute", "A listed tool has .name, .description and .input_schema."
     )
     tool = valid_tool(trial, trial.returned())
     trial.require(tool.name == name, "the name is not the tool's.", "Copy tool.name.", name)
@@ -168,6 +174,11 @@ async def judge_run_mcp_agent(
             max_steps=max_steps,
             shown=f"run_mcp_agent on a scripted model, with max_steps={max_steps}",
         )
+    trial.explain(
+        "already entered",
+        "The session is open already, and list_and_call or mcp.Client would open it again. Use "
+        "session.list_tools and session.call_tool.",
+    )
     explain_blocks(trial, keys)
     if not BLOCKS.keys() & keys:
         stage.judge_loop(trial, max_steps)

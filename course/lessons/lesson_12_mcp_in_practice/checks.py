@@ -129,6 +129,11 @@ def judge_curate(
             "Otherwise a typo, or a renamed tool, goes unnoticed.",
         )
         return
+    trial.explain(
+        "^ValueError",
+        "The server has every tool on this list. `tools` holds objects, so look for a name among "
+        "each tool.name.",
+    )
     trial.require(isinstance(trial.returned(), list), "it should return a list of definitions.")
     kept = [valid_tool(trial, each) for each in trial.value]
     trial.require(
@@ -177,6 +182,7 @@ async def judge_gather_tools(gather_tools: Any, servers: dict[str, list[str]]) -
         trial = await attempt_async(
             gather_tools, dict(sessions), shown=f"servers with these tools: {servers}"
         )
+    trial.explain("already entered", "Each session is open already, so it needs no mcp.Client.")
     value = trial.returned_pair("Write `return definitions, routes`.")
     trial.require(isinstance(value[0], list), "the first thing should be a list of definitions.")
     expected = {
@@ -198,7 +204,7 @@ async def judge_gather_tools(gather_tools: Any, servers: dict[str, list[str]]) -
     for tool in tools:
         label, name = expected[tool.name]
         trial.require(
-            tool.description == f"Runs {name}." and dig(tool.parameters, "properties", "key"),
+            f"Runs {name}." in tool.description and dig(tool.parameters, "properties", "key"),
             "a tool lost its description or schema.",
             "Only the name changes.",
         )
@@ -302,6 +308,7 @@ async def judge_call_safely(call_safely: Any, key: str, breakdown: Exception | N
         trial.require(
             same(from_json(dig(trial.returned(), "result")), stand_in("read")(key=key)),
             'a call that works should give {"result": text}.',
-            "Go by result.is_error alone, and read the text with text_of. Is the call awaited?",
+            "Go by result.is_error alone, and read the text with text_of. A try also catches your "
+            "own slips: is the call awaited, and given the dict itself, with no ** in front?",
         )
         trial.require(not dig(trial.value, "error"), "a call that works also gave an error.")

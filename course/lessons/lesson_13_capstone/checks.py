@@ -96,7 +96,7 @@ async def judge_company_server(
             same(from_json(trial.value), totals),
             "product_sales gave the wrong totals.",
             "Open `database` inside the tool, filter by region and month, and sum for each "
-            "product.",
+            "product, as GROUP BY product does.",
             show(totals),
         )
     elif "'" in "".join(arguments.values()):
@@ -114,6 +114,11 @@ async def judge_company_server(
 
 def _judge_outcome(trial: Trial, call: Call, content: Any, ran: list[Any], approved: bool) -> None:
     arguments, error = call.parsed(), error_text(from_json(content))
+    trial.require(
+        not isinstance(content, dict),
+        "a result is a dict, and the model reads text.",
+        "Pass an error dict through json.dumps.",
+    )
     if call.name == "post_note" and arguments and not approved:
         trial.require(
             (call.name, arguments) not in ran,
@@ -151,6 +156,12 @@ def _judge_outcome(trial: Trial, call: Call, content: Any, ran: list[Any], appro
         )
         judge_whole_text(trial, content, arguments["key"])
     else:
+        trial.require(
+            not error,
+            "a call that should work came back as an error.",
+            "A try also catches your own slips. Await call_tool, and give it the dict itself. "
+            "approve is an ordinary function, so do not await that.",
+        )
         judge_content(trial, content, stand_in(call.name)(**arguments))
 
 
@@ -273,6 +284,10 @@ async def judge_investigate(
             max_steps=max_steps,
             shown=f"a scripted model, with max_steps={max_steps}, where approve answers {approved}",
         )
+    trial.explain(
+        "^NameError: name '(as_definition|definition)'",
+        "That function is in another lesson's notebook. Copy it into this cell.",
+    )
     if stage.judge_ending(trial, max_steps):
         for call in stage.asked:
             _judge_outcome(trial, call, stage.result_of(call).text, stage.ran, approved)
@@ -294,6 +309,7 @@ async def judge_investigate(
             [
                 ("Crash?", ["1"], None, False),
                 ("Why?", ["recall", "motors"], "A recall.", False),
+                ("What?", ["desk", "motors"], "The motors.", False),
                 ("Who?", ["Ines"], "Ines.", True),
                 ("Who else?", ["Ines"], None, False),
             ],
