@@ -459,6 +459,21 @@ def run_agent(client, messages, tools, functions, max_steps=5):
             messages.append(result_message(call, dispatch(name, arguments, functions)))
         raise RuntimeError("No answer.")
 
+# %% run_agent: wrong: raised RuntimeError
+import threading
+
+def run_agent(client, messages, tools, functions, max_steps=5):
+    for step in range(max_steps):
+        response = client.chat.completions.create(
+            model=course.MODEL, messages=messages, tools=tools
+        )
+        reply = response.choices[0].message
+        messages.append(reply)
+        if not reply.tool_calls:
+            return reply.content
+        for call in reply.tool_calls:
+            threading.Thread(target=dispatch, args=(*read_call(call), functions)).join()
+
 # %% run_agent: right
 from concurrent.futures import ThreadPoolExecutor
 

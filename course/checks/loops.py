@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import course
-from course.checks.mistakes import MISSING_AWAIT
+from course.checks.mistakes import MISSING_AWAIT, students_line
 from course.checks.trial import Trial, recording
 from course.checks.values import carries, from_json, same_items, show, show_call
 from course.model.conversation import Call, Json, Turn
@@ -150,7 +150,9 @@ class Stage:
 
     def judge_last_reply(self, trial: Trial) -> None:
         """Fail unless the loop went on to the script's last words, and returned them."""
-        if gave_up(trial) and self.model.said and self.model.said[-1].calls:
+        # asyncio and mcp raise RuntimeError too, for reasons that have nothing to do with steps.
+        on_purpose = trial.error and "raise " in students_line(trial.error)
+        if gave_up(trial) and on_purpose and self.model.said and self.model.said[-1].calls:
             trial.fail(
                 "it gave up with steps still left.",
                 "Is the raise inside the loop, or the loop one step short?",

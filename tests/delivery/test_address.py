@@ -76,7 +76,8 @@ def test_what_is_no_public_address_is_refused_and_not_repeated(url):
 
 def test_this_repository_agrees_with_its_stored_address():
     address, sources = stored_address(ROOT), sorted(ROOT.glob("solutions/*.ipynb"))
-    index, *lessons = (nbformat.read(path, 4) for path in sources)
+    index, warm_up, *lessons = (nbformat.read(path, 4) for path in sources)
+    assert not any("import course" in code or "from course" in code for code in code_of(warm_up))
     assert {code_of(lesson)[0] for lesson in lessons} == {set_up_cell(address)}
     for text in ("".join(c.source for c in index.cells), (ROOT / "README.md").read_text("utf-8")):
         assert LINKS_START in text

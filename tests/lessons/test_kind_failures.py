@@ -17,8 +17,8 @@ pytestmark = pytest.mark.xdist_group("kind failures")
 
 @pytest.fixture(scope="module")
 def untouched(request, tmp_path_factory):
-    chosen = [item for item in request.session.items if "untouched" in item.fixturenames]
-    lessons = [item.callspec.params["lesson"] for item in chosen]
+    here = [item for item in request.session.items if item.path == request.path]
+    lessons = [item.callspec.params["lesson"] for item in here if "untouched" in item.fixturenames]
     folder = tmp_path_factory.mktemp("untouched")
     environment = os.environ | {"PYTHONPATH": str(SOLUTIONS.parent), "IPYTHONDIR": str(folder)}
     command = [sys.executable, "-m", "tests.lessons.untouched", *lessons]
