@@ -36,7 +36,7 @@ site: | $(BIN)/pip
 
 # The student edition's Makefile ends here.
 
-.PHONY: edition recordings test lint diagrams test-mutants test-installs test-colab pins
+.PHONY: edition recordings test test-model lint diagrams test-mutants test-installs test-colab pins
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 \
   --annotation-style line --custom-compile-command "make pins"
 
@@ -60,10 +60,15 @@ recordings: .venv/.course
 	$(BIN)/course record $(LESSONS)
 
 # test_network.py compares the trainer with peft. It needs torch: run it where you train.
+WITHOUT_TORCH := --ignore tests/training/test_network.py
 test: lint
-	$(BIN)/python -m pytest -m "not install" --ignore tests/training/test_network.py \
+	$(BIN)/python -m pytest -m "not install and not model" $(WITHOUT_TORCH) \
 	  --ignore tests/lessons/test_mutants.py \
 	  --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(PYTEST_FLAGS)
+
+# Every lesson's claims, and the serving, on the real model. It uses all the cores itself.
+test-model: install
+	$(BIN)/python -m pytest -m "model and not install" $(WITHOUT_TORCH) $(PYTEST_FLAGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -12,11 +12,6 @@ def no_hosted_model(monkeypatch):
 
 @pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
 def pytest_collection_modifyitems(items):
-    """A file's tests share fixtures, and the model's share a server, so each set has one worker.
-
-    The model's take longest, and go first.
-    """
+    """A file's tests share fixtures, so each file has one worker."""
     for item in items:
-        group = "model" if item.get_closest_marker("model") else item.nodeid.partition("::")[0]
-        item.add_marker(pytest.mark.xdist_group(group))
-    items.sort(key=lambda item: not item.get_closest_marker("model"))
+        item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))
