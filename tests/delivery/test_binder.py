@@ -19,7 +19,7 @@ from tests.lessons.running import LESSONS, read
 pytestmark = [pytest.mark.install, pytest.mark.model, pytest.mark.browser]
 
 MEMORY_MB = 1600  # of Binder's 2 GB
-HEAVIEST = ["09_other_dialects", "10_pydantic_ai", "12_mcp_in_practice", "13_capstone"]
+HEAVIEST = ("12_mcp_in_practice", "14_conversations", "19_evals_and_traces", "20_your_own_agent")
 
 
 @pytest.fixture(scope="module")
