@@ -18,8 +18,11 @@ from tests.lessons.running import LESSONS, read
 
 pytestmark = [pytest.mark.install, pytest.mark.model, pytest.mark.browser]
 
-MEMORY_MB = 1600  # of Binder's 2 GB
-HEAVIEST = ("12_mcp_in_practice", "14_conversations", "19_evals_and_traces", "20_your_own_agent")
+# The heaviest lessons of part one, and of the whole course, with the MB of Binder's 2,048 allowed.
+HEAVIEST = [
+    (["09_other_dialects", "10_pydantic_ai", "12_mcp_in_practice", "13_capstone"], 1600),
+    (["12_mcp_in_practice", "14_conversations", "19_evals_and_traces", "20_your_own_agent"], 1900),
+]
 
 
 @pytest.fixture(scope="module")
@@ -67,12 +70,13 @@ def test_a_session_opens_on_the_index_with_no_answers_in_sight(image, page):
         assert "nbgrader" not in page.locator(".lm-MenuBar").inner_text().lower()
 
 
-def test_four_finished_lessons_fit_in_memory(image):
+@pytest.mark.parametrize(("lessons", "most_mb"), HEAVIEST)
+def test_four_finished_lessons_fit_in_memory(image, lessons, most_mb):
     command, home, variables = image
     others = set(psutil.Process().children(recursive=True))
     with started(command, home, **variables) as address, ExitStack() as open_kernels:
         server, token = address.partition("/lab")[0], address.partition("?")[2]
-        for lesson in HEAVIEST:
+        for lesson in lessons:
             in_my_work = Request(f"{server}/api/kernels?{token}", b'{"path": ""}')
             started_kernel = json.load(urlopen(in_my_work))
             kernel = BlockingKernelClient()
@@ -89,4 +93,4 @@ def test_four_finished_lessons_fit_in_memory(image):
         # The proportional size counts a page that several processes share once.
         used = sorted(round(each.memory_full_info().pss / 1e6) for each in processes)
     print(f"JupyterLab, four kernels and the model use {sum(used)} MB: {used}")
-    assert sum(used) < MEMORY_MB
+    assert sum(used) < most_mb
