@@ -132,9 +132,13 @@ def _template() -> "jinja2.Template":
 
 @cache
 def tokenizer() -> "tokenizers.Tokenizer":
+    import psutil
     import tokenizers
 
-    return tokenizers.Tokenizer.from_file(str(TOKENIZER))
+    loaded = tokenizers.Tokenizer.from_file(str(TOKENIZER))
+    if hasattr(psutil, "heap_trim"):  # reading the file leaves 30 MB free but held, in each kernel
+        psutil.heap_trim()
+    return loaded
 
 
 def _token_ids(text: str) -> list[int]:
